@@ -200,6 +200,22 @@
             </configuration>
           </execution>
           <execution>
+            <id>mockito</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/mockito</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId><version>5.17.0</version></artifactItem>
+                <artifactItem><groupId>net.bytebuddy</groupId><artifactId>byte-buddy</artifactId><version>1.17.7</version></artifactItem>
+                <artifactItem><groupId>net.bytebuddy</groupId><artifactId>byte-buddy-agent</artifactId><version>1.17.7</version></artifactItem>
+                <artifactItem><groupId>org.objenesis</groupId><artifactId>objenesis</artifactId><version>3.3</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <id>junit5</id>
             <phase>package</phase>
             <goals>

@@ -18,16 +18,13 @@ use crate::{Gate, Results, SharedFake, Tester, Tests, Verdict, blame};
 pub(crate) struct Batch<'a> {
     pub gate: &'a Gate<'a>,
     pub fakes: &'a [SharedFake],
-    /// The batch's number, which keeps the names of its JVMs' logs apart from those of other batches.
-    pub number: usize,
     /// How many of its JVMs may be at work at once.
     pub workers: usize,
 }
 
 impl Batch<'_> {
-    pub fn check(&self, suites: &[Suite]) -> Result<Vec<Verdict>, EngineError> {
-        let Gate { settings, index, jvms, cancel, .. } = *self.gate;
-        let mut tester = Tester::new(jvms, &format!("gate-{}", self.number), None, cancel);
+    pub fn check(&self, suites: &[Suite], tester: &mut Tester) -> Result<Vec<Verdict>, EngineError> {
+        let Gate { settings, index, .. } = *self.gate;
         let candidate = |suite: &Suite| Candidate::new(suite.clone(), Destination::read(self.gate, suite));
         let mut candidates: Vec<Candidate> = suites.iter().map(candidate).collect();
         // Start the test JVMs while javac compiles, if two JVMs may work at once.
@@ -38,11 +35,11 @@ impl Batch<'_> {
             .collect::<Result<(), _>>()?;
 
         while candidates.iter().any(Candidate::is_open) {
-            self.rerun_changed_tests(&mut candidates, &mut tester)?;
+            self.rerun_changed_tests(&mut candidates, tester)?;
             candidates.iter_mut().for_each(|it| it.refactor(index, settings.search.uses(Feature::Polish)));
             self.compile(&mut candidates)?;
             for candidate in candidates.iter_mut().filter(|candidate| candidate.refactoring.is_some()) {
-                self.run_final_form(candidate, &mut tester)?;
+                self.run_final_form(candidate, tester)?;
             }
             self.compile(&mut candidates)?;
         }

@@ -39,9 +39,9 @@ pub use jvms::{TestJvm, TestJvms};
 pub use remeasure::remeasure;
 pub use results::{Misconduct, Results, TestResult, Tests};
 pub use stage::{StagedChange, StagedChanges, StagedEdit, stage};
-pub use tester::Tester;
+pub use tester::{Tester, Testers};
 
-/// At most this many suites share one run of javac and one set of JVMs.
+/// At most this many suites share one run of javac.
 const MOST_SUITES_PER_BATCH: usize = 32;
 /// A further set of JVMs is worth starting only for this many more suites.
 const SUITES_PER_EXTRA_BATCH: usize = 4;
@@ -94,9 +94,14 @@ impl<'a> Gate<'a> {
 
     /// Returns a verdict for each change, in their order.
     pub fn check(&self, change_set: &ChangeSet) -> Result<Vec<Verdict>, EngineError> {
+        self.check_with(change_set, &Testers::default())
+    }
+
+    /// Is like [`Gate::check`], but uses the JVMs that earlier calls have left in `testers`, and leaves its own there.
+    pub fn check_with(&self, change_set: &ChangeSet, testers: &Testers<'a>) -> Result<Vec<Verdict>, EngineError> {
         let suite = |change: &Change| if let Change::Add(suite) = change { Some(suite.clone()) } else { None };
         let suites = change_set.changes.iter().filter_map(suite).collect();
-        let mut of_suites = self.check_or_relocate(suites, change_set.fakes)?.into_iter();
+        let mut of_suites = self.check_or_relocate(suites, change_set.fakes, testers)?.into_iter();
         let mut tester = Tester::new(self.jvms, "gate", None, self.cancel);
         let mut verdicts = Vec::new();
         for change in &change_set.changes {
@@ -121,8 +126,13 @@ impl<'a> Gate<'a> {
 
     /// Checks the suites. Tests that cannot be appended to a hand-written class, say because the guard stops its
     /// set-up, are tried again in a class of their own.
-    fn check_or_relocate(&self, suites: Vec<Suite>, fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
-        let mut verdicts = self.check_in_batches(&suites, fakes)?;
+    fn check_or_relocate(
+        &self,
+        suites: Vec<Suite>,
+        fakes: &[SharedFake],
+        testers: &Testers<'a>,
+    ) -> Result<Vec<Verdict>, EngineError> {
+        let mut verdicts = self.check_in_batches(&suites, fakes, testers)?;
         let (mut relocated, mut notes) = (Vec::new(), Vec::new());
         for (at, (verdict, suite)) in verdicts.iter().zip(suites).enumerate() {
             if let Err(skip) = &verdict.outcome
@@ -134,20 +144,27 @@ impl<'a> Gate<'a> {
                 relocated.push(Suite { test_class: destination::own_class(self.settings, &suite.target), ..suite });
             }
         }
-        for ((at, note), mut verdict) in notes.into_iter().zip(self.check_in_batches(&relocated, fakes)?) {
+        for ((at, note), mut verdict) in notes.into_iter().zip(self.check_in_batches(&relocated, fakes, testers)?) {
             verdict.notes.insert(0, note);
             verdicts[at] = verdict;
         }
         Ok(verdicts)
     }
 
-    fn check_in_batches(&self, suites: &[Suite], fakes: &[SharedFake]) -> Result<Vec<Verdict>, EngineError> {
+    fn check_in_batches(
+        &self,
+        suites: &[Suite],
+        fakes: &[SharedFake],
+        testers: &Testers<'a>,
+    ) -> Result<Vec<Verdict>, EngineError> {
         let workers = self.settings.limits.workers;
         // A batch keeps one JVM busy for each of the `SURROUNDINGS`, so only a large machine runs several at once.
         let at_once = (workers / tester::SURROUNDINGS).clamp(1, suites.len().div_ceil(SUITES_PER_EXTRA_BATCH).max(1));
         let size = suites.len().div_ceil(at_once).clamp(1, MOST_SUITES_PER_BATCH);
         let batches = mockless_threads::map(suites.chunks(size).enumerate(), at_once, |(number, suites)| {
-            Batch { gate: self, fakes, number, workers: workers / at_once }.check(suites)
+            let new = || Tester::new(self.jvms, &format!("gate-{number}"), None, self.cancel);
+            let batch = Batch { gate: self, fakes, workers: workers / at_once };
+            testers.lend(suites.len(), new, |tester| batch.check(suites, tester))
         });
         Ok(batches.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }

@@ -15,6 +15,9 @@ use crate::{Results, TestJvm, TestJvms, TestResult, Tests};
 /// Tests run in this many surroundings (locale, zone, date and folder): the build's own, and three others.
 pub(crate) const SURROUNDINGS: usize = 4;
 
+/// JVMs are replaced after this many test classes, since libraries may hold on to the classes of earlier tests.
+const MOST_CLASSES_PER_JVM: usize = 512;
+
 /// For each of the surroundings in turn, the ways in which tests are rerun there.
 type Plan = &'static [&'static [Mode]];
 
@@ -38,6 +41,28 @@ pub struct Tester<'a> {
     jvms: &'a dyn TestJvms,
     cancel: &'a AtomicBool,
     runners: Vec<Box<dyn TestJvm + 'a>>,
+}
+
+/// The testers that are not in use, each with the number of test classes that its JVMs have run.
+#[derive(Default)]
+pub struct Testers<'a>(Mutex<Vec<(Tester<'a>, usize)>>);
+
+impl<'a> Testers<'a> {
+    /// Has an idle tester, or else a `new` one, do the work for so many test classes.
+    pub(crate) fn lend<T>(
+        &self,
+        classes: usize,
+        new: impl FnOnce() -> Tester<'a>,
+        work: impl FnOnce(&mut Tester<'a>) -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
+        let idle = lock(&self.0).pop();
+        let (mut tester, so_far) = idle.unwrap_or_else(|| (new(), 0));
+        let result = work(&mut tester)?;
+        if so_far + classes < MOST_CLASSES_PER_JVM {
+            lock(&self.0).push((tester, so_far + classes));
+        }
+        Ok(result)
+    }
 }
 
 impl<'a> Tester<'a> {

@@ -20,14 +20,14 @@ pub fn plan(module: &Module, classes: usize, start: Instant, events: Events) -> 
     schedule
 }
 
-/// Does `work` for each class that the time allows, and then calls `finished` with the class's position and result.
-/// Returns the results by position, with None for a class that got no time.
+/// Does `work` for each class that the time allows, and then calls `finished` with the turn and its result.
+/// Returns the last result of each class by position, with None for a class that got no time.
 pub fn run<R: Send>(
     module: &Module,
     schedule: Schedule,
     deadline: Deadline,
     work: impl Fn(&mut Worker, &TimeSlice) -> Result<R, EngineError> + Sync,
-    finished: impl Fn(&mut Schedule, usize, &R) + Sync,
+    finished: impl Fn(&mut Schedule, &TimeSlice, &R) + Sync,
 ) -> Result<Vec<Option<R>>, EngineError> {
     let results = Mutex::new(Vec::from_iter((0..schedule.total).map(|_| None)));
     let (workers, schedule) = (schedule.workers, Mutex::new(schedule));
@@ -40,7 +40,7 @@ pub fn run<R: Send>(
             let result = work(&mut worker, &slice)?;
             let mut schedule = lock(&schedule);
             schedule.finish(&slice, start.elapsed());
-            finished(&mut schedule, slice.position, &result);
+            finished(&mut schedule, &slice, &result);
             lock(&results)[slice.position] = Some(result);
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod elsewhere;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -45,6 +46,8 @@ pub struct Selection {
     /// The classes to write tests for, the most complex first.
     pub targets: Vec<Target>,
     pub passed_over: Vec<(ClassName, Skip)>,
+    /// Under the `since` option, the lines that have changed in each class of both kinds.
+    pub changed_lines: BTreeMap<ClassName, Vec<RangeInclusive<u32>>>,
 }
 
 pub fn select(
@@ -59,7 +62,7 @@ pub fn select(
     let (wanted, unwanted) = (parse(&selectors.classes, "classes")?, parse(&selectors.exclude, "exclude")?);
     let changes = selectors.since.as_ref().map(|since| git::changes_since(project, since)).transpose()?;
     let mut used = vec![false; wanted.len()];
-    let mut selection = Selection { targets: Vec::new(), passed_over: Vec::new() };
+    let mut selection = Selection { targets: Vec::new(), passed_over: Vec::new(), changed_lines: BTreeMap::new() };
     let classes = index.names(Origin::Project).into_iter().filter_map(|name| index.class(&name));
     let classes: Vec<_> =
         classes.filter(|class| class.nesting == Nesting::TopLevel && !class.name.local().contains('-')).collect();
@@ -80,6 +83,7 @@ pub fn select(
         if changed_lines.as_ref().is_some_and(Vec::is_empty) {
             continue;
         }
+        selection.changed_lines.extend(changed_lines.clone().map(|lines| (class.name.clone(), lines)));
         let methods: Vec<MethodCode> = Subject::with_nested(index, &class.name)
             .iter()
             .filter_map(|name| index.code(name))

@@ -1,5 +1,7 @@
 //! Which of a target's mutants the existing tests kill, before any test is generated.
 
+use std::time::Duration;
+
 use mockless_search::executor::Mutant;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,9 @@ pub struct ExistingKills {
     /// Whether the budget ran out, so that more time could decide more mutants.
     pub was_cut_short: bool,
     pub notes: Vec<String>,
+    /// How long the class waited for the tests that run once for the whole module. That is not part of its turn.
+    #[serde(skip)]
+    pub waited: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,16 +6,17 @@ mod candidates;
 mod existing_kills;
 mod runner;
 mod score;
+mod suite;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use mockless_index::ClassIndex;
-use mockless_jvm::worker::Session;
+use mockless_jvm::worker::{Failure, Session};
 use mockless_model::ClassName;
-use mockless_project::{SearchSettings, Settings};
+use mockless_project::{SearchSettings, Settings, lock};
 use mockless_search::Subject;
 use mockless_search::executor::{Executor, Layout, Stopped};
 use mockless_store::hash;
@@ -25,6 +26,8 @@ use cache::{FailedSearch, StoredKills};
 pub use existing_kills::{ExistingKills, MutantStatus};
 use runner::{Budget, MutantRunner};
 pub use score::{Kills, Spare};
+use suite::SuiteKills;
+use suite::needs::Need;
 
 /// The part of a class's time or executions that the existing tests may use.
 const SHARE_OF_BUDGET: f64 = 0.25;
@@ -41,13 +44,50 @@ pub struct ExistingTests {
     /// The tests that failed in the build, or that it did not run.
     left_out: BTreeSet<String>,
     inputs_hash: OnceLock<u64>,
+    /// The classes that this run may ask about.
+    targets: Vec<ClassName>,
+    /// The entries of `neverCall` that are there only to keep generated code from starting a container.
+    container_starts: Vec<String>,
+    needs: OnceLock<BTreeMap<ClassName, Need>>,
+    suite: Mutex<Option<Arc<SuiteKills>>>,
 }
 
 impl ExistingTests {
-    pub fn new(settings: &Settings, index: &ClassIndex) -> Self {
+    pub fn new(
+        settings: &Settings,
+        index: &ClassIndex,
+        targets: Vec<ClassName>,
+        container_starts: Vec<String>,
+    ) -> Self {
         let left_out =
             settings.baseline.failing_tests.iter().chain(&settings.baseline.tests_not_run).cloned().collect();
-        ExistingTests { classes: candidates::test_classes(settings, index), left_out, inputs_hash: OnceLock::new() }
+        let (classes, (inputs_hash, needs, suite)) = (candidates::test_classes(settings, index), Default::default());
+        ExistingTests { classes, left_out, inputs_hash, targets, container_starts, needs, suite }
+    }
+
+    /// The test classes that a worker cannot run.
+    fn needs(&self, index: &ClassIndex) -> &BTreeMap<ClassName, Need> {
+        self.needs.get_or_init(|| suite::needs::of(&self.classes, index))
+    }
+
+    /// Runs those test classes for all targets when the first one asks. Any other that asks meanwhile has to wait.
+    fn suite(
+        &self,
+        settings: &Settings,
+        index: &ClassIndex,
+        session: &mut Session,
+    ) -> Result<Arc<SuiteKills>, Stopped> {
+        let mut slot = lock(&self.suite);
+        if let Some(kills) = &*slot {
+            return Ok(kills.clone());
+        }
+        match suite::run(settings, index, self, session.cancel()) {
+            Ok(kills) => Ok(slot.insert(Arc::new(kills)).clone()),
+            Err(error) => {
+                session.failure = Some(Failure::Fatal(error));
+                Err(Stopped)
+            }
+        }
     }
 
     /// Hashes the inputs of the tests, together with whatever else a stored result depends on.
@@ -88,12 +128,23 @@ pub fn run_existing_tests(
     if mutants.is_empty() {
         return Ok(Some(ExistingKills::default()));
     }
-    let budget = match executions {
-        Some(executions) => Budget::Runs(FEWEST_RUNS.max((executions as f64 * SHARE_OF_BUDGET) as u64)),
+    let mut order = candidates::nearest_first(&existing.classes, &subject.target_classes, index);
+    let (needs, linked) = (existing.needs(index), BTreeSet::from_iter(order.linked.clone()));
+    let may_reach = |class: &ClassName| linked.contains(class) || needs[class] != Need::Library;
+    let start = Instant::now();
+    let suite = if needs.keys().any(may_reach) { Some(existing.suite(settings, index, session)?) } else { None };
+    let waited = start.elapsed();
+    order.linked.retain(|class| !needs.contains_key(class));
+    order.others.retain(|class| !needs.contains_key(class));
+
+    let budget = match runs_per_class(settings) {
+        Some(runs) => Budget::Runs(runs),
         None => Budget::Until(Instant::now() + time.mul_f64(SHARE_OF_BUDGET)),
     };
-    let order = candidates::nearest_first(&existing.classes, &subject.target_classes, index);
-    let runner = MutantRunner::new(session, mutants, layout, &existing.left_out, budget);
+    let mut runner = MutantRunner::new(session, mutants, layout, &existing.left_out, budget);
+    if let Some(suite) = &suite {
+        runner.add(suite, &subject.target_classes, may_reach);
+    }
     let (mut kills, lost_a_worker) = runner.run_all(&order)?;
     kills.notes.append(&mut session.notes);
     // A worker may be lost to a busy machine, so the test that it ran gets another chance next time.
@@ -102,7 +153,12 @@ pub fn run_existing_tests(
     }
     notes.dedup();
     kills.notes.extend(notes);
-    Ok(Some(kills))
+    Ok(Some(ExistingKills { waited, ..kills }))
+}
+
+/// Returns how often the existing tests may run for one class, if the budget is one of executions.
+fn runs_per_class(settings: &Settings) -> Option<u64> {
+    settings.search.executions_per_class.map(|executions| FEWEST_RUNS.max((executions as f64 * SHARE_OF_BUDGET) as u64))
 }
 
 /// A search of a class that is fully covered already, only for tests that kill its surviving mutants. A search that

@@ -11,6 +11,7 @@ use mockless_search::executor::{Layout, Mutant, Stopped};
 
 use super::candidates::TestOrder;
 use super::existing_kills::{ExistingKills, MutantStatus};
+use super::suite::{SuiteKills, SuiteResult};
 
 /// The limits for a run without a mutant. A test that needs more could not be repeated for many mutants anyway.
 const PLAIN_RUN: Limits = Limits { steps: 50_000_000, time: Duration::from_secs(30) };
@@ -21,7 +22,7 @@ const LOOP_FACTOR: u32 = 20;
 const LOOP_MARGIN: Limits = Limits { steps: 2_000_000, time: Duration::from_secs(5) };
 
 /// A mutant that has survived this many tests will probably survive all, so its other tests wait until the end.
-const EAGER_TRIES: u32 = 6;
+pub(crate) const EAGER_TRIES: u32 = 6;
 
 /// Under a budget of executions, a long test is charged one more run for every so many steps.
 const STEPS_PER_RUN: u32 = 200_000;
@@ -32,6 +33,25 @@ pub(super) enum Budget {
     Until(Instant),
     /// A number of runs, which makes the result repeatable. The clock is then read only to end a hang.
     Runs(u64),
+}
+
+impl Budget {
+    pub fn spend(&mut self, run: &Run) {
+        if let Budget::Runs(left) = self {
+            *left = left.saturating_sub(u64::from(1 + run.steps / STEPS_PER_RUN));
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        matches!(self, Budget::Runs(0)) || self.time_left().is_zero()
+    }
+
+    pub fn time_left(&self) -> Duration {
+        match self {
+            Budget::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
+            Budget::Runs(_) => Duration::MAX,
+        }
+    }
 }
 
 pub(super) struct MutantRunner<'s, 'w, 'a> {
@@ -49,6 +69,8 @@ pub(super) struct MutantRunner<'s, 'w, 'a> {
     loads: u32,
     /// Whether a worker died while it ran a test without a mutant.
     lost_a_worker: bool,
+    /// Whether time ran out for some tests of the [`SuiteKills`] that may reach the target.
+    has_unfinished_suite: bool,
 }
 
 #[derive(Default)]
@@ -58,8 +80,10 @@ struct MutantState {
     /// Whether a test in our worker entered that method.
     is_reached: bool,
     is_killed: bool,
-    /// Whether the mutant led a test to an effect that the guard stopped, so it is unknown whether that test kills it.
-    trips_guard: bool,
+    /// Whether it is unknown if some test kills the mutant, say because it led to an effect that the guard stopped.
+    is_in_doubt: bool,
+    /// Whether a test of the [`SuiteKills`] reaches the mutant, and has not been run against it.
+    is_untried: bool,
     tries: u32,
     /// Indexes into `MutantRunner::passing` of the tests that reach the mutant and have yet to be run against it.
     waiting: Vec<usize>,
@@ -98,7 +122,19 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
             unusable,
             loads: 0,
             lost_a_worker: false,
+            has_unfinished_suite: false,
         }
+    }
+
+    /// Starts from what the tests that ran in a JVM of their own have done. `may_reach` says which of their classes count.
+    pub fn add(&mut self, suite: &SuiteKills, classes: &[ClassName], may_reach: impl Fn(&ClassName) -> bool) {
+        for (state, result) in self.states.iter_mut().zip(suite.of(classes, self.mutants.len()).unwrap_or_default()) {
+            let SuiteResult { is_reached, is_killed, is_in_doubt, is_untried } = result;
+            *state = MutantState { is_reached, is_killed, is_in_doubt, is_untried, ..std::mem::take(state) };
+        }
+        self.unusable.extend(suite.unusable.iter().filter(|(class, _)| may_reach(class)).map(|(_, why)| why.clone()));
+        self.has_unfinished_suite = suite.unfinished.iter().any(may_reach);
+        self.lost_a_worker |= suite.lost_a_jvm;
     }
 
     /// Returns the kills, and whether a test had to be left out because its worker died.
@@ -204,7 +240,7 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
                 return Ok(false);
             }
             if matches!(run.ending, Ending::Blocked(_)) {
-                self.states[mutant].trips_guard = true;
+                self.states[mutant].is_in_doubt = true;
                 return Ok(false);
             }
             if run.ended_jvm || self.run(test_index, None, limits)?.ending == Ending::Passed {
@@ -227,8 +263,7 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
             let first = self.run(test_index, None, PLAIN_RUN)?;
             let start = Instant::now();
             if first.ending == Ending::Passed && self.run(test_index, None, PLAIN_RUN)?.ending == Ending::Passed {
-                let time = (start.elapsed() * LOOP_FACTOR + LOOP_MARGIN.time).min(PLAIN_RUN.time);
-                let limits = Limits { steps: first.steps * LOOP_FACTOR + LOOP_MARGIN.steps, time };
+                let limits = limits_under_mutants(first.steps, start.elapsed());
                 self.passing[test_index].checked = Some((self.loads, limits));
                 return Ok(Some(limits));
             }
@@ -252,27 +287,16 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
 
     fn spend(&mut self, run: &Run) {
         self.loads += u32::from(run.ended_jvm);
-        if let Budget::Runs(left) = &mut self.budget {
-            *left = left.saturating_sub(u64::from(1 + run.steps / STEPS_PER_RUN));
-        }
+        self.budget.spend(run);
     }
 
     fn is_spent(&self) -> bool {
-        match self.budget {
-            Budget::Until(deadline) => Instant::now() >= deadline,
-            Budget::Runs(left) => left == 0,
-        }
+        self.budget.is_spent()
     }
 
     fn note_unusable(&mut self, test: &str, ending: &Ending) {
         self.lost_a_worker |= matches!(ending, Ending::Lost(_));
-        self.unusable.push(match ending {
-            Ending::Passed => format!("{test} has no test that JUnit or TestNG can list"),
-            Ending::Failed(thrown) => format!("{test} fails when it runs alone under the guard ({thrown})"),
-            Ending::OverBudget => format!("{test} takes too many steps"),
-            Ending::Blocked(trip) => format!("{test} trips the guard ({trip})"),
-            Ending::Lost(problem) => format!("{test} cost a worker ({problem})"),
-        });
+        self.unusable.push(why_unusable(test, ending));
     }
 
     fn into_kills(self, has_run_all: bool) -> ExistingKills {
@@ -282,12 +306,14 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
             MutantState { is_killed: true, .. } => MutantStatus::Killed,
             MutantState { is_covered: false, is_reached: false, .. } => MutantStatus::Alive,
             _ if !has_run_all || !state.waiting.is_empty() || !is_accounted_for => MutantStatus::Untried,
-            _ if !self.unusable.is_empty() || state.trips_guard => MutantStatus::Unproven,
+            _ if self.has_unfinished_suite || state.is_untried => MutantStatus::Untried,
+            _ if !self.unusable.is_empty() || state.is_in_doubt => MutantStatus::Unproven,
             _ => MutantStatus::Alive,
         };
         let statuses: Vec<MutantStatus> = self.states.iter().map(status).collect();
         let untried = statuses.iter().filter(|status| **status == MutantStatus::Untried).count();
-        let was_cut_short = untried > 0 && self.is_spent();
+        let is_suite_short = self.has_unfinished_suite || self.states.iter().any(|state| state.is_untried);
+        let was_cut_short = untried > 0 && (self.is_spent() || is_suite_short);
         let mut notes = Vec::new();
         if statuses.iter().any(|status| status.is_in_doubt()) {
             let named = self.unusable.iter().take(MOST_TESTS_IN_NOTES);
@@ -298,7 +324,11 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
             }
         }
         if was_cut_short {
-            let option = if matches!(self.budget, Budget::Runs(_)) { "executionsPerClass" } else { "secondsPerClass" };
+            let option = match self.budget {
+                Budget::Runs(_) => "executionsPerClass",
+                Budget::Until(_) if is_suite_short => "maxMinutes",
+                Budget::Until(_) => "secondsPerClass",
+            };
             notes.push(format!(
                 "The existing tests used up their share of the budget before they had met {untried} of its mutants, which earn no test. Raise {{option:{option}}}."
             ));
@@ -307,6 +337,24 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
                 "No test that reaches it could be found, so mutants in its covered methods earn no test.".to_owned(),
             );
         }
-        ExistingKills { mutants: self.mutants, statuses, was_cut_short, notes }
+        ExistingKills { mutants: self.mutants, statuses, was_cut_short, notes, waited: Duration::ZERO }
+    }
+}
+
+/// Returns the limits past which a test that usually takes these steps and this time is taken to loop for ever.
+pub(crate) fn limits_under_mutants(steps: u32, time: Duration) -> Limits {
+    Limits {
+        steps: steps.saturating_mul(LOOP_FACTOR).saturating_add(LOOP_MARGIN.steps).min(i32::MAX as u32),
+        time: (time * LOOP_FACTOR + LOOP_MARGIN.time).min(PLAIN_RUN.time),
+    }
+}
+
+pub(crate) fn why_unusable(test: &str, ending: &Ending) -> String {
+    match ending {
+        Ending::Passed => format!("{test} has no test that JUnit or TestNG can list"),
+        Ending::Failed(thrown) => format!("{test} fails when it runs alone under the guard ({thrown})"),
+        Ending::OverBudget => format!("{test} takes too many steps"),
+        Ending::Blocked(trip) => format!("{test} trips the guard ({trip})"),
+        Ending::Lost(problem) => format!("{test} cost a worker ({problem})"),
     }
 }

@@ -30,6 +30,10 @@ pub struct ClassResult {
     pub staged: Option<StagedFile>,
     /// What kept a class that did get tests from getting more, if the user can change that.
     pub limited: Option<Skip>,
+    /// Why lines of the class may still be missed.
+    pub gaps: Vec<Gap>,
+    /// The first and last line of each part of its source that has changed since the revision of the `since` option.
+    pub changed_lines: Vec<(u32, u32)>,
     /// Calls that the guard stopped, tests that the gate dropped, and the like.
     pub notes: Vec<String>,
     /// The mutation score of the existing tests alone. `mutation` is that of the existing and the new tests together.
@@ -48,6 +52,24 @@ pub struct ClassResult {
 impl ClassResult {
     pub fn skip_code(&self) -> Option<SkipCode> {
         self.skipped.as_ref().map(|skip| skip.code)
+    }
+}
+
+/// One cause of missed lines.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Gap {
+    /// A [`SkipCode`], or another of the causes in `docs/report.md`.
+    pub code: String,
+    pub reason: String,
+    pub next_step: String,
+    /// The methods, as `shop.Cart#add(I)V`. If there are none, it holds for all that no other gap names.
+    pub methods: Vec<String>,
+}
+
+impl From<Skip> for Gap {
+    fn from(Skip { code, reason, next_step }: Skip) -> Gap {
+        Gap { code: code.to_string(), reason, next_step, methods: Vec::new() }
     }
 }
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use mockless_model::Program;
 
-use crate::executor::{Detail, Executor, LoaderScope, MutantRun, Observed, Run, RunOptions, Stopped};
+use crate::executor::{Detail, Ending, Executor, LoaderScope, MutantRun, Observed, Run, RunOptions, Stopped};
 use crate::tuning::*;
 
 #[derive(Clone, Copy)]
@@ -23,11 +23,33 @@ pub(crate) struct Meter<'a> {
     pub set_aside: f64,
     /// The part of the budget that was spent before [`Meter::start_anew`].
     before: f64,
+    /// What long runs have been charged on top of `executions`.
+    surcharge: u64,
+    /// The value of [`Meter::spent`] at which the running stage ends, if it can do without the rest of a batch.
+    pub stage_end: Option<f64>,
+}
+
+/// The last time that a stage of the search found something.
+#[derive(Clone, Copy)]
+pub(crate) struct Gain {
+    runs: u64,
+    time: Duration,
+    /// How long the stage had run by then.
+    effort: Duration,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(executor: &'a mut dyn Executor, budget: Budget<'a>) -> Self {
-        Meter { executor, budget, executions: 0, statements: 0, set_aside: 0.0, before: 0.0 }
+        Meter {
+            executor,
+            budget,
+            executions: 0,
+            statements: 0,
+            set_aside: 0.0,
+            before: 0.0,
+            surcharge: 0,
+            stage_end: None,
+        }
     }
 
     /// Takes what is left of the budget for the whole of it, so that each later stage has its share of that.
@@ -47,7 +69,7 @@ impl<'a> Meter<'a> {
     /// The part of the whole budget that is spent.
     pub fn gross(&self) -> f64 {
         let spent = match self.budget {
-            Budget::Executions(limit) => self.executions as f64 / limit.max(1) as f64,
+            Budget::Executions(limit) => (self.executions + self.surcharge) as f64 / limit.max(1) as f64,
             Budget::Time { limit, elapsed } => elapsed().as_secs_f64() / limit.as_secs_f64().max(1e-3),
         };
         (spent - self.before) / (1.0 - self.before)
@@ -56,6 +78,55 @@ impl<'a> Meter<'a> {
     /// Whether more than `share` of the time is spent. It is never so under a budget of executions, which must repeat.
     pub fn is_late(&self, share: f64) -> bool {
         self.is_timed() && self.spent() > share
+    }
+
+    /// Whether some stage has had to leave out work for lack of time.
+    pub fn has_hurried(&self) -> bool {
+        self.is_late(SHRINKING_ENDS) || (self.is_timed() && self.before >= MOST_SHARE_OF_REQUESTS)
+    }
+
+    /// Whether the clock is past one of the limits such as [`WRITING_ENDS`].
+    pub fn is_past(&self, end: (f64, f64)) -> bool {
+        self.time_until(end).is_some_and(|left| left.is_zero())
+    }
+
+    fn time_until(&self, (factor, seconds): (f64, f64)) -> Option<Duration> {
+        let Budget::Time { limit, elapsed } = self.budget else { return None };
+        let left = factor * limit.as_secs_f64() + seconds - elapsed().as_secs_f64();
+        Some(Duration::try_from_secs_f64(left.max(0.0)).unwrap_or(Duration::MAX))
+    }
+
+    /// Notes a gain of the stage that began at `start`.
+    pub fn gain(&self, start: Duration) -> Gain {
+        let time = self.elapsed();
+        Gain { runs: self.executions, time, effort: time.saturating_sub(start) }
+    }
+
+    /// How much of its patience a stage has used since its last gain, by the clock: 1 or more is all of it. `patience`
+    /// is in runs of the usual speed.
+    pub fn idleness(&self, last: Gain, patience: u64) -> f64 {
+        if !self.is_timed() || self.executions - last.runs < FEWEST_IDLE_RUNS {
+            return 0.0;
+        }
+        let usual = (patience as f64 / USUAL_RUNS_PER_SECOND).max(LEAST_IDLE_SECONDS);
+        (self.elapsed() - last.time).as_secs_f64() / usual.max(IDLE_TIME_FACTOR * last.effort.as_secs_f64())
+    }
+
+    /// Keeps the next batch within the time of its stage. It fails once the whole search is far past its time.
+    fn limit_batch(&mut self) -> Result<(), Stopped> {
+        if self.is_past(SEARCH_ENDS) {
+            return Err(Stopped);
+        }
+        let gross = |spent: f64| spent * (1.0 - NATURAL_SHARE) + self.set_aside.min(NATURAL_SHARE);
+        let of_stage = |spent: f64| (self.before + gross(spent) * (1.0 - self.before), 0.0);
+        let left = self.time_until(self.stage_end.map_or(SEARCH_ENDS, of_stage));
+        self.executor.limit_batches(left.map(|left| left.max(Duration::from_secs_f64(SHORTEST_BATCH_SECONDS))));
+        Ok(())
+    }
+
+    fn count(&mut self, runs: usize, steps_of_each: u32) {
+        self.executions += runs as u64;
+        self.surcharge += runs as u64 * u64::from(steps_of_each / STEPS_PER_EXECUTION);
     }
 
     pub fn is_timed(&self) -> bool {
@@ -80,9 +151,11 @@ impl<'a> Meter<'a> {
     }
 
     pub fn run(&mut self, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped> {
+        self.limit_batch()?;
         let runs = self.executor.run(programs, options)?;
-        self.executions += runs.len() as u64;
-        for (run, observed) in runs.iter().zip(programs) {
+        let is_timed = self.is_timed();
+        for (run, observed) in runs.iter().zip(programs).filter(|(run, _)| !is_timed || run.ending != Ending::NotRun) {
+            self.count(1, run.steps.min(options.steps));
             self.statements += (run.at + 1).min(observed.program.len()) as u64;
         }
         Ok(runs)
@@ -112,14 +185,16 @@ impl<'a> Meter<'a> {
         live: &[usize],
         steps: u32,
     ) -> Result<Vec<MutantRun>, Stopped> {
+        self.limit_batch()?;
         let mutant_runs = self.executor.try_mutants(programs, live, steps)?;
-        self.executions += mutant_runs.iter().map(|mutant_run| 1 + mutant_run.infected.len() as u64).sum::<u64>();
+        mutant_runs.iter().for_each(|run| self.count(1 + run.infected.len(), run.steps.min(steps)));
         Ok(mutant_runs)
     }
 
     pub fn try_in_call(&mut self, program: &Observed, call: usize, live: &[usize]) -> Result<MutantRun, Stopped> {
+        self.limit_batch()?;
         let mutant_run = self.executor.try_in_call(program, call, live, CONFIRM_STEPS)?;
-        self.executions += 1 + mutant_run.infected.len() as u64;
+        self.count(1 + mutant_run.infected.len(), mutant_run.steps.min(CONFIRM_STEPS));
         Ok(mutant_run)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use std::time::Duration;
+
 use fixedbitset::FixedBitSet;
 use mockless_java::exceptions::Intent;
 use mockless_model::{ClassName, Expected, Extent, Member, Op, Program, Snapshot, Text};
@@ -20,6 +22,10 @@ pub trait Executor {
 
     /// Has the JVM run these operations around each program from now on, as a test class would around each test.
     fn set_fixture(&mut self, _fixture: &FixtureOps) {}
+
+    /// Limits the time of each later batch. The programs that it leaves end as [`Ending::NotRun`], and the mutants that
+    /// it leaves are not killed.
+    fn limit_batches(&mut self, _time: Option<Duration>) {}
 
     /// Tells the JVM that it need not report a distance above `threshold` to this one of [`Layout::branches`].
     fn set_threshold(&mut self, branch: usize, threshold: f32);
@@ -179,7 +185,8 @@ pub enum Ending {
     ChangedStaticState(String),
     Unlinkable(String),
     KilledWorker,
-    /// The program calls something that has hung JVMs before, or an earlier one in its batch took the JVM down.
+    /// The program calls something that has hung JVMs before, or an earlier one in its batch took the JVM down or
+    /// used up its time.
     NotRun,
 }
 

@@ -74,6 +74,8 @@ pub struct Outcome {
     pub obstacles: Obstacles,
     /// Whether the clock ended the search before it had tried much.
     pub was_short_of_time: bool,
+    /// Whether the clock ended the search while it was still finding things, so that more time would give more.
+    pub has_more_to_find: bool,
     /// Whether a test could call anything that leads into the target.
     pub has_entries: bool,
     /// The target, or the types that its constructors need, if nothing could make them.
@@ -128,8 +130,8 @@ pub fn run(
     let stored: Vec<Program> = subject.corpus.iter().filter_map(|program| composer.catalog.revive(program)).collect();
     let replayed = stored.len();
     let explorer = explore::Explorer::new(&mut composer, &mut meter, &goals, &fields);
-    let (mut archive, mut obstacles) = match goals.is_clear() {
-        true => (explore::Archive::new(layout), Obstacles::default()),
+    let (mut archive, mut obstacles, covers_more) = match goals.is_clear() {
+        true => (explore::Archive::new(layout), Obstacles::default(), false),
         false => explorer.run(stored, EXPLORATION_SHARE)?,
     };
     composer.catalog.add_to_pool();
@@ -160,7 +162,13 @@ pub fn run(
     let spares = spares.map(|(spare, test)| Spare { test, ..spare }).zip(spare_paths).collect();
     let left_out = builder.left_out;
     obstacles.reads.append(&mut builder.costly_reads());
-    let (mutants, has_untried_mutants) = (builder.mutants, builder.is_cut_short);
+    let (mutants, has_untried_mutants, kills_more) = (builder.mutants, builder.is_cut_short, builder.kills_more);
+    let has_more_to_find =
+        meter.is_timed() && (covers_more || kills_more || has_untried_mutants || meter.has_hurried());
+    // The tests go first, so that the next search starts with their natural values and their kills.
+    let calls = suite.tests.iter().filter(|test| test.program.statements.iter().all(|it| it.op.request().is_none()));
+    let mut corpus: Vec<Program> = calls.map(|test| edit::prefix(&test.program, test.focus + 1)).collect();
+    corpus.extend(archive.worth_keeping());
     Ok(Outcome {
         tests: suite.tests,
         reached: &(&archive.covered | &requests.covered) & &wanted,
@@ -174,9 +182,10 @@ pub fn run(
         has_uncovered_accessors: has_uncovered_accessors(subject, layout),
         obstacles,
         was_short_of_time,
+        has_more_to_find,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),
-        corpus: archive.worth_keeping(),
+        corpus,
         replayed,
         executions: meter.executions,
         statements,

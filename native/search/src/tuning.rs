@@ -30,6 +30,29 @@ pub const NATURAL_SHARE: f64 = 0.2;
 pub const NATURAL_ARCHIVE_SHARE: f64 = 0.08;
 pub const LEARN_FORMATS_SHARE: f64 = 0.04;
 
+// Keeping to the budget. Each limit is so many times the class's time, plus so many seconds.
+/// From here on no more tests are drafted or improved, if there are `FEWEST_DRAFTS`.
+pub const DRAFTING_ENDS: (f64, f64) = (1.4, 5.0);
+/// From here on no more tests are finished, if there are `FEWEST_DRAFTS`.
+pub const WRITING_ENDS: (f64, f64) = (1.7, 10.0);
+/// Here the search is given up, whatever it is doing.
+pub const SEARCH_ENDS: (f64, f64) = (2.0, 40.0);
+pub const FEWEST_DRAFTS: usize = 3;
+pub const SHORTEST_BATCH_SECONDS: f64 = 0.2;
+/// Under a budget of executions, a long run is charged one more for every so many steps.
+pub const STEPS_PER_EXECUTION: u32 = 50_000;
+/// Under a budget of time, patience also runs out in the time that its runs would take at this speed. So a class whose
+/// programs are slow does not use its whole turn to find nothing.
+pub const USUAL_RUNS_PER_SECOND: f64 = 30_000.0;
+pub const LEAST_IDLE_SECONDS: f64 = 1.5;
+pub const FEWEST_IDLE_RUNS: u64 = 300;
+/// A search waits at least this many times as long for its next gain as it has needed for the last.
+pub const IDLE_TIME_FACTOR: f64 = 1.5;
+/// The patience of the search for mutant killers, for each live mutant. It counts only under a budget of time.
+pub const PATIENCE_PER_MUTANT: u64 = 8_000;
+/// This many of the stored programs, which begin with the last search's tests, are tried on the mutants first.
+pub const MOST_REPLAYED_KILLERS: usize = 150;
+
 // Limits on a program's steps. A step is a call, a turn of a loop or an array element.
 /// Most programs get few steps, so that endless loops are cheap.
 pub const FEW_STEPS: u32 = 20_000;
@@ -57,6 +80,7 @@ pub const DEEPEST_ARGUMENT: u32 = 8;
 /// A search that the clock ends after fewer runs than this is reported as short of time.
 pub const FEW_EXECUTIONS: u64 = 1_000;
 pub const FEWEST_ROUNDS: u64 = 12;
+pub const SECONDS_FOR_FEWEST_ROUNDS: f64 = 3.0;
 /// Patience is the number of runs without new coverage after which the search for coverage ends.
 pub const PATIENCE: u64 = 400_000;
 pub const PATIENCE_PER_PROBE: u64 = 3_000;

@@ -89,6 +89,12 @@ pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Re
     Ok(Module::new(settings, (index, indexing), cancel))
 }
 
+/// Returns the entries that [`open_module`] has added to `neverCall`, and that the user has not also named.
+pub fn container_starts(settings: &Settings) -> Vec<String> {
+    let is_ours = |entry: &String| settings.guard.never_call.iter().filter(|other| *other == entry).count() == 1;
+    CONTAINER_STARTS.iter().map(|(class, method)| format!("{class}#{method}")).filter(is_ours).collect()
+}
+
 /// Collects from each of [`SOURCES`] the blocks, or helper methods, that build objects for a class's tests.
 pub struct Supply<'a> {
     module: &'a Module<'a>,

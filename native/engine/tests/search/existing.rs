@@ -8,7 +8,7 @@ use mockless_model::Framework;
 use serde_json::{Value, json};
 
 use crate::generated::Generated;
-use crate::support::{self, Project};
+use crate::support::{self, Project, ProjectBuilder};
 
 /// Five mutants: two of the comparison, one of each result, and one of the product.
 const FEE: &str = "package fee;
@@ -223,6 +223,88 @@ fn b9_a_class_with_no_mutants_is_not_measured() {
     assert!(fee["mutation"].is_null() && fee["mutationBefore"].is_null(), "{fee:#}");
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_test_with_an_inline_mock_kills_mutants_and_is_not_repeated() {
+    let main = "package fee;
+        public class Fee {
+            public static final class Rates { public int of(String land) { throw new Error(); } }
+            public int of(Rates rates, int net) { return net + net * rates.of(\"DE\") / 100; }
+        }";
+    let tests = jupiter(
+        "@Test void adds() {
+             Fee.Rates rates = org.mockito.Mockito.mock(Fee.Rates.class);
+             org.mockito.Mockito.when(rates.of(\"DE\")).thenReturn(19);
+             assertEquals(1190, new Fee().of(rates, 1000));
+         }",
+    );
+
+    let generated = Generated::from(&covered_with(Project::builder().jars(jars_of("mockito")), "junit5", main, &tests));
+
+    assert_eq!(score(&generated.classes["Fee"]["mutationBefore"]), json!([4, 4, false]));
+    assert!(generated.sources.is_empty(), "{:?}", generated.sources);
+}
+
+/// Starts as Spring Boot does, and may start only once in a JVM.
+const CONTAINER: &str = "package org.springframework.boot;
+public class SpringApplication {
+    private static boolean isUp;
+    public static void run() throws Exception {
+        if (isUp) { return; }
+        isUp = true;
+        if (System.setProperty(\"PID\", \"1\") != null) { throw new IllegalStateException(); }
+        Runtime.getRuntime().addShutdownHook(new Thread());
+        new java.util.Timer(true).schedule(new java.util.TimerTask() { public void run() {} }, 60_000);
+        Thread.sleep(150);
+    }
+}";
+
+fn in_container(main: &str, members: &str) -> Project {
+    let start = "@BeforeAll static void start() throws Exception { org.springframework.boot.SpringApplication.run(); }";
+    let builder = Project::builder().main("org/springframework/boot/SpringApplication.java", CONTAINER);
+    let mut project = covered_with(builder, "junit5", main, &jupiter(&format!("{start} {members}")));
+    project.request.options.executions_per_class = Some(300);
+    project
+}
+
+#[test]
+fn an_existing_test_may_start_a_container_unless_never_call_forbids_it() {
+    let charges = "@Test void charges() { assertEquals(25, new Fee().of(9)); assertEquals(20, new Fee().of(10)); }";
+    let mut project = in_container(FEE, charges);
+    project.request.options.classes = vec!["Fee#<init>".to_owned()];
+
+    assert_eq!(score(&Generated::from(&project).classes["Fee"]["mutationBefore"]), json!([5, 5, false]));
+
+    project.request.options.never_call = vec!["org.springframework.boot.SpringApplication#run".to_owned()];
+    assert_eq!(score(&Generated::from(&project).classes["Fee"]["mutationBefore"]), json!([0, 5, true]));
+}
+
+#[test]
+fn c6_in_a_container_a_mutant_changes_no_file_and_what_it_leaves_behind_kills_no_other() {
+    let outside = tempfile::tempdir().unwrap();
+    let sentinel = outside.path().join("sentinel");
+    fs::write(&sentinel, "intact").unwrap();
+    let main = format!(
+        "package fee;
+         public class Fee {{
+             static boolean isSpoilt;
+             private boolean wipes, spoils;
+             public void a() {{ if (wipes) {{ new java.io.File({sentinel:?}).delete(); }} }}
+             public void b() {{ if (spoils) {{ isSpoilt = true; }} }}
+             public int c() {{ return 7; }}
+         }}"
+    );
+    let test = "@Test void runs() { Fee fee = new Fee(); fee.a(); fee.b(); fee.c(); assertFalse(Fee.isSpoilt); }";
+    let mut project = in_container(&main, test);
+    project.request.options.classes = vec!["Fee#<init>".to_owned()];
+
+    let before = &Generated::from(&project).classes["Fee"]["mutationBefore"];
+
+    assert_eq!(fs::read_to_string(&sentinel).unwrap(), "intact");
+    let statuses: Vec<_> = before["survivors"].as_array().unwrap().iter().map(|it| &it["status"]).collect();
+    assert_eq!(statuses, ["untried", "untried", "alive"], "{before:#}");
+}
+
 fn score(mutation: &Value) -> Value {
     json!([mutation["killed"], mutation["total"], mutation["isLowerBound"]])
 }
@@ -243,10 +325,18 @@ public class Launch {
 
 /// A project of `Fee` and `FeeTest`, with the coverage that JaCoCo's agent records for them.
 fn covered(junit: &str, main: &str, test: &str) -> Project {
-    let jars = fs::read_dir(support::tool_jar("fork").with_file_name(junit)).unwrap();
+    covered_with(Project::builder(), junit, main, test)
+}
+
+fn jars_of(library: &str) -> Vec<PathBuf> {
+    let jars = fs::read_dir(support::tool_jar("fork").with_file_name(library)).unwrap();
     let mut jars: Vec<PathBuf> = jars.map(|jar| jar.unwrap().path()).collect();
     jars.sort();
-    let builder = Project::builder().jars(jars).main("fee/Fee.java", main).test("fee/FeeTest.java", test);
+    jars
+}
+
+fn covered_with(builder: ProjectBuilder, junit: &str, main: &str, test: &str) -> Project {
+    let builder = builder.jars(jars_of(junit)).main("fee/Fee.java", main).test("fee/FeeTest.java", test);
     let (mut project, launcher) = match junit {
         "junit4" => (builder.build(), "org.junit.runner.JUnitCore"),
         _ => (builder.test("fee/Launch.java", JUPITER_MAIN).build(), "fee.Launch"),

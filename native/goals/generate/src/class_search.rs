@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use mockless_analysis::Knowledge;
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
-use mockless_model::{ClassName, Skip, Test, TestBody, TestId, TestOrigin};
+use mockless_model::{ClassName, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{ExistingKills, Kills};
@@ -15,7 +15,7 @@ use mockless_search::{Budget, Outcome, Subject};
 use crate::context::Context;
 use crate::incremental::Corpus;
 use crate::searched::Searched;
-use crate::{conditions, contracts, diagnosis};
+use crate::{conditions, contracts, diagnosis, gaps};
 
 /// The search gets at least this share of a class's time, however long reading sources and compiling blocks took.
 const LEAST_SEARCH: f64 = 0.7;
@@ -44,16 +44,40 @@ pub(crate) fn search(
     let (module, start) = (context.module, Instant::now());
     let mut searched = Searched::empty(&target.class, None);
     searched.awaits_model = module.settings.search.engine != Engine::Search;
-    match explore(context, worker, target, time, resumption, &mut searched.result.notes)? {
-        Ok((outcome, before)) => searched.kills = collect_tests(module, target, outcome, before, &mut searched.result),
-        Err(skip) => searched.result.skipped = Some(skip),
+    match explore(context, worker, target, time, resumption, &mut searched.result)? {
+        Ok((outcome, before)) => {
+            (searched.goals_met, searched.goals_left) = count_goals(target, &outcome, before.as_ref());
+            searched.waited = before.as_ref().filter(|_| resumption.is_none()).map_or(Duration::ZERO, |it| it.waited);
+            searched.kills = collect_tests(module, target, outcome, before, &mut searched.result);
+            gaps::blame_limit(&mut searched.result);
+        }
+        Err(skip) => {
+            searched.goals_left = if skip.code == SkipCode::OutOfTime { target.complexity as usize } else { 0 };
+            searched.result.skipped = Some(skip);
+        }
     }
     if resumption.is_none() {
         contracts::check_class(context, worker, target, time, &mut searched)?;
     }
-    searched.result.stats.seconds = start.elapsed().as_secs_f64();
+    searched.result.stats.seconds = start.elapsed().saturating_sub(searched.waited).as_secs_f64();
     tracing::debug!(tests = searched.candidates(), skipped = ?searched.result.skip_code(), "searched the class");
     Ok(searched)
+}
+
+/// Counts the probes and mutants that the tests have got, and those that a longer search might still get.
+fn count_goals(target: &Target, outcome: &Outcome, before: Option<&ExistingKills>) -> (usize, usize) {
+    let mut missed = outcome.wanted.clone();
+    outcome.paths.iter().for_each(|path| missed.difference_with(&path.probes));
+    let (missed, killed) = (missed.count_ones(..), outcome.kills.iter().map(Vec::len).sum::<usize>());
+    let live = before.and_then(ExistingKills::survivors).map_or(outcome.mutants.len(), |survivors| survivors.len());
+    let left = if outcome.has_more_to_find || (outcome.was_short_of_time && outcome.tests.is_empty()) {
+        (missed + live.saturating_sub(killed)).max(1)
+    } else if before.is_some_and(|before| before.was_cut_short) {
+        target.complexity as usize
+    } else {
+        0
+    };
+    (outcome.wanted.count_ones(..) - missed + killed, left)
 }
 
 /// Returns the search's tests with their kills, and puts its figures and notes into the result.
@@ -130,7 +154,7 @@ fn explore(
     target: &Target,
     time: Duration,
     resumption: Option<&Resumption>,
-    notes: &mut Vec<String>,
+    ClassResult { notes, gaps, .. }: &mut ClassResult,
 ) -> Result<Result<(Outcome, Option<ExistingKills>), Skip>, EngineError> {
     let (module, settings, mut deadline) = (context.module, context.module.settings, Instant::now() + time);
     let knowledge = resumption.map_or(&module.knowledge, |it| &it.knowledge);
@@ -161,6 +185,9 @@ fn explore(
     let Ok(before) = before else {
         return Ok(Err(stopped(session.failure)?));
     };
+    if is_first {
+        deadline += before.as_ref().map_or(Duration::ZERO, |before| before.waited);
+    }
     notes.extend(before.iter().flat_map(|before| before.notes.clone()));
     subject.survivors = before.as_ref().and_then(ExistingKills::survivors);
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
@@ -168,7 +195,9 @@ fn explore(
     if mockless_search::goals(&subject, &layout).is_clear()
         || (is_first && is_covered && survivor_search.has_failed_before(notes))
     {
-        return Ok(Ok((Outcome::without_search(&subject, &layout), before)));
+        let outcome = Outcome::without_search(&subject, &layout);
+        *gaps = gaps::of(target, &layout, &outcome);
+        return Ok(Ok((outcome, before)));
     }
 
     let blocks = context.supply.blocks(knowledge, &mut subject);
@@ -201,6 +230,7 @@ fn explore(
     notes.append(&mut session.notes);
     match outcome {
         Ok(mut outcome) => {
+            *gaps = gaps::of(target, &layout, &outcome);
             conditions::attach(knowledge, &target.class, &layout, &mut outcome);
             if is_first {
                 notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.settings, &target.class));
@@ -210,6 +240,7 @@ fn explore(
             }
             Ok(Ok((outcome, before)))
         }
+        Err(_) if session.failure.is_none() && executions.is_none() => Ok(Err(Skip::too_slow(elapsed().as_secs()))),
         Err(_) => Ok(Err(stopped(session.failure)?)),
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use mockless_findings::Contracts;
 use mockless_jvm::worker::Session;
+use mockless_model::ClassName;
 use mockless_module::Module;
 use mockless_mutants::{ExistingKills, ExistingTests};
 use mockless_search::executor::{Layout, Stopped};
@@ -20,11 +21,12 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module<'a>) -> Self {
+    pub fn new(module: &'a Module<'a>, targets: Vec<ClassName>) -> Self {
+        let container_starts = mockless_supply::container_starts(module.settings);
         Context {
             module,
             supply: Supply::new(module),
-            existing: ExistingTests::new(module.settings, &module.index),
+            existing: ExistingTests::new(module.settings, &module.index, targets, container_starts),
             contracts: Contracts::new(module),
             pool: Pool::default(),
         }

@@ -7,7 +7,7 @@ use mockless_search::{Obstacles, Outcome};
 
 /// Gives the likeliest cause. The checks run from the most certain cause to the least.
 pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: bool, has_baseline: bool) -> Skip {
-    let Obstacles { blocked, static_state, unlinkable, runaway, reads } = &outcome.obstacles;
+    let Obstacles { blocked, static_state, unlinkable, runaway, reads, .. } = &outcome.obstacles;
     let example = |obstacles: &BTreeMap<String, String>| {
         obstacles.first_key_value().map(|(method, what)| format!("{method}: {what}"))
     };

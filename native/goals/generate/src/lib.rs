@@ -7,6 +7,7 @@ mod conditions;
 mod context;
 mod contracts;
 mod diagnosis;
+mod gaps;
 mod incremental;
 mod mutant_counts;
 mod output;
@@ -16,11 +17,12 @@ mod searches;
 mod shards;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_emit::Suite;
-use mockless_gate::{Change, ChangeSet, Gate, Verdict};
+use mockless_gate::{Change, ChangeSet, Gate, Testers, Verdict};
 use mockless_model::{ClassName, Retry, Skip, SkipCode, Test};
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
@@ -54,13 +56,19 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
 
     // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
     let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
-    let model = progress.search(&Context::new(module), &cache, start, events)?;
+    let open = progress.to_search.iter().chain(progress.for_model.iter().map(|(target, _)| target));
+    let context = Context::new(module, open.map(|target| target.class.clone()).collect());
+    let model = progress.search(&context, &cache, start, events)?;
     let deadline = Deadline::after(start, settings.limits.stop_seconds);
     progress.pass_gate(module, fakes, &cache, deadline, events)?;
 
     let passed_over = selection.passed_over.into_iter().map(|(class, skip)| skipped(&class, skip));
     let classes = selection.targets.iter().filter_map(|target| progress.finished.remove(&target.class));
     let mut classes: Vec<Finished> = classes.chain(passed_over.map(Finished::without_files)).collect();
+    for Finished { result, .. } in &mut classes {
+        let changed = selection.changed_lines.remove(&ClassName::new(&result.class)).unwrap_or_default();
+        result.changed_lines = changed.into_iter().map(RangeInclusive::into_inner).collect();
+    }
     let count_notes = mutant_counts::fill_in(module, classes.iter_mut().map(|it| &mut it.result), deadline)?;
     let generation = Generation {
         engine: settings.search.engine,
@@ -177,11 +185,38 @@ impl Progress {
         if tests > 0 {
             events(Event::Info { message: format!("Checking {tests} candidate tests in fresh JVMs") });
         }
-        let mut checked = 0;
+        deadline.cut_off(module.cancel, |halt| {
+            let gate = Gate { cancel: halt, ..Gate::new(module) };
+            self.check_batches(module, &gate, fakes, cache, deadline, events)
+        })?;
+        // What is left has missed the deadline, unless it has no test to check.
+        for (class, searched) in std::mem::take(&mut self.for_gate) {
+            if searched.candidates() == 0 {
+                self.conclude(module, cache, class, searched, None);
+                continue;
+            }
+            let result = ClassResult { skipped: Some(Skip::unchecked()), ..searched.result };
+            self.finished.insert(class, Finished::without_files(result));
+        }
+        Ok(())
+    }
+
+    fn check_batches(
+        &mut self,
+        module: &Module,
+        gate: &Gate,
+        fakes: &Fakes,
+        cache: &ResultCache,
+        deadline: Deadline,
+        events: Events,
+    ) -> Result<(), EngineError> {
+        let (tests, mut checked) = (self.for_gate.values().map(Searched::candidates).sum::<usize>(), 0);
+        // All batches use the same JVMs, which take longer to start and to warm up than to check a batch.
+        let testers = Testers::default();
         // The last batch took this many times as long as planned, so the next is made that much smaller.
         let mut slowness = 1.0;
         while !self.for_gate.is_empty() {
-            if 0 < checked && checked < tests && !deadline.has_passed() {
+            if 0 < checked && checked < tests {
                 events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });
             }
             let (start, capacity) = (Instant::now(), Gate::capacity(module.settings));
@@ -190,30 +225,37 @@ impl Progress {
             checked += batch.iter().map(|(_, searched)| searched.candidates()).sum::<usize>();
             let suites = batch.iter_mut().filter_map(|(class, searched)| suite(module, class, searched));
             let change_set = ChangeSet { changes: suites.map(Change::Add).collect(), fakes: fakes.files() };
-            let verdicts = deadline
-                .cut_off(module.cancel, |halt| Gate { cancel: halt, ..Gate::new(module) }.check(&change_set))?;
+            let mut verdicts = match gate.check_with(&change_set, &testers) {
+                Ok(verdicts) => verdicts.into_iter(),
+                Err(error) => {
+                    self.for_gate.extend(batch);
+                    return Err(error);
+                }
+            };
             slowness = (start.elapsed().as_secs_f64() / planned).max(1.0);
-            let is_late = verdicts.is_none();
-            tracing::debug!(classes = batch.len(), planned, slowness, is_late, "the gate has checked a batch");
-            let mut verdicts = verdicts.into_iter().flatten();
+            tracing::debug!(classes = batch.len(), planned, slowness, "the gate has checked a batch");
             for (class, searched) in batch {
-                if is_late && searched.candidates() > 0 {
-                    let result = ClassResult { skipped: Some(Skip::unchecked()), ..searched.result };
-                    self.finished.insert(class, Finished::without_files(result));
-                    continue;
-                }
-                let awaits_model = searched.awaits_model;
                 let verdict = if searched.candidates() > 0 { verdicts.next() } else { None };
-                let finished = finish(module, &class, searched, verdict);
-                let is_final =
-                    !awaits_model && finished.result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun);
-                if is_final {
-                    cache.store_finished(&class, &finished);
-                }
-                self.finished.insert(class, finished);
+                self.conclude(module, cache, class, searched, verdict);
             }
         }
         Ok(())
+    }
+
+    fn conclude(
+        &mut self,
+        module: &Module,
+        cache: &ResultCache,
+        class: ClassName,
+        searched: Searched,
+        verdict: Option<Verdict>,
+    ) {
+        let awaits_model = searched.awaits_model;
+        let finished = finish(module, &class, searched, verdict);
+        if !awaits_model && finished.result.skip_code().map(SkipCode::retry) != Some(Retry::GateEachRun) {
+            cache.store_finished(&class, &finished);
+        }
+        self.finished.insert(class, finished);
     }
 
     /// Takes one class for the gate and as many more as should fit into `seconds`. Also returns their estimated time.

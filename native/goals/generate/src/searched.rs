@@ -1,10 +1,12 @@
 //! What the search and the agents have found for one class, on its way to the gate.
 
+use std::time::Duration;
+
 use mockless_agents::Outcome;
-use mockless_model::{ClassName, Skip, SourceTest};
+use mockless_model::{ClassName, Skip, SkipCode, SourceTest};
 use mockless_mutants::Kills;
 use mockless_project::Event;
-use mockless_results::generation::{ClassResult, Disagreement, LlmResult};
+use mockless_results::generation::{ClassResult, Disagreement, LlmResult, Stats};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -16,13 +18,38 @@ pub(crate) struct Searched {
     pub record: Option<Outcome>,
     /// Whether the run has a model that has not finished with the class yet.
     pub awaits_model: bool,
+    /// How many probes and mutants a longer search might still get. It is 0 if the search had nothing more to find.
+    #[serde(skip)]
+    pub goals_left: usize,
+    /// How many probes the tests hit and how many mutants they kill, by which two turns are compared.
+    #[serde(skip)]
+    pub goals_met: usize,
+    /// How long the turn stood still for the existing tests that run once for the whole module.
+    #[serde(skip)]
+    pub waited: Duration,
 }
 
 impl Searched {
     /// Returns a result without any test.
     pub fn empty(class: &ClassName, skipped: Option<Skip>) -> Searched {
+        let goals_left = usize::from(skipped.as_ref().is_some_and(|skip| skip.code == SkipCode::OutOfTime));
         let result = ClassResult { class: class.binary(), skipped, ..ClassResult::default() };
-        Searched { result, ..Searched::default() }
+        Searched { result, goals_left, ..Searched::default() }
+    }
+
+    /// Returns the better of this first turn and the second one, with the effort of both.
+    pub fn followed_by(self, second: Searched) -> Searched {
+        let (earlier, later) = (self.result.stats.clone(), second.result.stats.clone());
+        let is_failure = second.candidates() == 0 && second.result.mutation.is_none() && self.result.mutation.is_some();
+        let mut better = if second.goals_met < self.goals_met || is_failure { self } else { second };
+        better.result.stats = Stats {
+            seconds: earlier.seconds + later.seconds,
+            search_seconds: earlier.search_seconds + later.search_seconds,
+            executions: earlier.executions + later.executions,
+            statements: earlier.statements + later.statements,
+            ..later
+        };
+        better
     }
 
     pub fn finished_event(&self, done: usize, total: usize, seconds_left: u64) -> Event {

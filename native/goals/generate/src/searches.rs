@@ -1,5 +1,7 @@
 //! Searches the classes on the pool of workers, and stores each result as soon as it is there.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
@@ -9,7 +11,7 @@ use mockless_module::pool;
 use mockless_module::targets::Target;
 use mockless_project::deadline::Deadline;
 use mockless_project::schedule::{Schedule, TimeSlice};
-use mockless_project::{EngineError, Event, Events};
+use mockless_project::{Engine, EngineError, Event, Events, lock};
 
 use crate::agents::HandOver;
 use crate::class_search;
@@ -28,11 +30,13 @@ pub(crate) fn run(
     events: Events,
     hand_over: HandOver,
 ) -> Result<Vec<Option<Searched>>, EngineError> {
-    let module = context.module;
+    let (module, settings) = (context.module, context.module.settings);
+    // The results of the first turns of the classes that wait for a second one, by position.
+    let first_turns: Mutex<BTreeMap<usize, Searched>> = Mutex::default();
     let search = |worker: &mut Worker, slice: &TimeSlice| {
         let target = &targets[slice.position];
         events(Event::ClassStarted { class: target.class.binary() });
-        let searched = match class_search::search(context, worker, target, slice.time, None) {
+        let mut searched = match class_search::search(context, worker, target, slice.time, None) {
             // Store a search that the deadline stopped too, or the same class would use up the time of every run.
             Err(EngineError::Cancelled) if !module.cancel.load(Ordering::SeqCst) => {
                 Searched::empty(&target.class, Some(Skip::cut_off()))
@@ -40,15 +44,38 @@ pub(crate) fn run(
             searched => searched?,
         };
         cache.count_turn(&target.class, slice.time, &searched, &worker.layers);
+        if let Some(first) = lock(&first_turns).get(&slice.position) {
+            searched = first.clone().followed_by(searched);
+        }
         cache.store_searched(&target.class, &searched);
         Ok(searched)
     };
-    let finished = |schedule: &mut Schedule, position: usize, searched: &Searched| {
-        schedule.tests += searched.candidates();
-        events(searched.finished_event(schedule.done, targets.len(), schedule.seconds_left()));
-        hand_over(position, searched);
+    let finished = |schedule: &mut Schedule, slice: &TimeSlice, searched: &Searched| {
+        if !slice.is_second_turn {
+            schedule.forgive(searched.waited);
+        }
+        let first = lock(&first_turns).remove(&slice.position);
+        schedule.tests = schedule.tests + searched.candidates() - first.map_or(0, |first| first.candidates());
+        if searched.goals_left > 0 && schedule.ask_for_more(slice, searched.goals_left) {
+            lock(&first_turns).insert(slice.position, searched.clone());
+        }
+        let (done, total) = if slice.is_second_turn {
+            (schedule.done_again, schedule.total_again())
+        } else {
+            (schedule.done, targets.len())
+        };
+        if slice.is_second_turn && done == 1 {
+            events(Event::Info { message: format!("Going on with the classes that have more to find: {total}") });
+        }
+        events(searched.finished_event(done, total, schedule.seconds_left()));
+        hand_over(slice.position, searched);
     };
     let mut schedule = pool::plan(module, targets.len(), start, events);
     schedule.tests = waiting_tests;
-    pool::run(module, schedule, Deadline::of_search(&module.settings.limits, start), search, finished)
+    schedule.weigh_by(targets.iter().map(|target| target.complexity));
+    // A model takes over each class after its first turn, and a count of executions is never cut short.
+    if settings.search.engine == Engine::Search && settings.search.executions_per_class.is_none() {
+        schedule.allow_second_turns();
+    }
+    pool::run(module, schedule, Deadline::of_search(&settings.limits, start), search, finished)
 }

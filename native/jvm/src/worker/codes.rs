@@ -29,8 +29,8 @@ macro_rules! codes {
 
 codes! {
     Command {
-        Open, Load, AddClasses, Run, Discard, Score, FindMutants, TryMutants, CountMutants, ListTests, RunTest,
-        DiscardTests, SetFixture,
+        Open, Load, AddClasses, Run, Discard, Score, FindMutants, TryMutants, CountMutants, IsWorn, ListTests,
+        RunTest, DiscardTests, SetFixture,
     }
     Status { Done, Failed }
     Progress { Result, Finished, Hung }

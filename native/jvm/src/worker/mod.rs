@@ -3,6 +3,7 @@
 mod codes;
 mod replies;
 mod session;
+mod suite;
 pub(crate) mod wire;
 
 use std::sync::atomic::AtomicBool;
@@ -14,13 +15,15 @@ use mockless_project::{EngineError, Settings};
 use crate::launch::{Jvm, Launch, Lost, Surroundings};
 use codes::{Command, Status};
 pub use session::{Loaded, Session, test_methods};
+pub use suite::{SuiteJvm, SuiteMutant};
 use wire::{Frame, Reader};
 
 /// A JVM that is silent for this long is given up. Its own watchdog reports a stuck program much sooner.
 const CALL_TIMEOUT: Duration = Duration::from_secs(45);
 
-/// A JVM is replaced after this many classes under test, because their instrumented copies pile up in it.
-const TARGETS_PER_JVM: u32 = 25;
+/// After so many classes under test, a JVM is asked whether what they have left behind has worn it out. A new one
+/// costs seconds, since it has to load the project's frameworks again.
+const TARGETS_PER_CHECK: u32 = 25;
 
 const JVM_ARGS: [&str; 3] = [
     // Coverage probes make big methods bigger, past the size at which the JVM stops compiling them.
@@ -58,7 +61,9 @@ impl<'a> Worker<'a> {
     /// Starts the JVM ahead of its first use, so that a class's budget does not pay for it.
     pub fn warm_up(&mut self) -> Result<(), EngineError> {
         self.targets += 1;
-        if self.targets.is_multiple_of(TARGETS_PER_JVM) {
+        if self.targets.is_multiple_of(TARGETS_PER_CHECK)
+            && self.call(&Frame::new(Command::IsWorn), |reader| reader.flag()).unwrap_or(true)
+        {
             self.kill();
         }
         match self.start() {
@@ -116,24 +121,35 @@ impl<'a> Worker<'a> {
         frame: &Frame,
         read: impl FnOnce(&mut Reader) -> Option<T>,
     ) -> Result<T, Failure> {
-        let jvm = self.jvm.as_mut().ok_or_else(|| Failure::Lost("it is not running".to_owned()))?;
-        let failure = match jvm.call(&frame.0, timeout, self.cancel) {
-            Ok(reply) => {
-                let mut reader = Reader(&reply);
-                match reader.code() {
-                    Some(Status::Done) => match read(&mut reader) {
-                        Some(answer) => return Ok(answer),
-                        None => Failure::Lost("its reply was garbled".to_owned()),
-                    },
-                    _ => Failure::Refused(reader.string().unwrap_or_default()),
-                }
-            }
-            Err(Lost::Cancelled) => Failure::Fatal(EngineError::Cancelled),
-            Err(lost) => Failure::Lost(lost.to_string()),
-        };
-        self.kill();
-        Err(failure)
+        exchange(&mut self.jvm, frame, timeout, self.cancel, read)
     }
+}
+
+/// Sends a command and reads its reply. After any failure the JVM is gone.
+fn exchange<T>(
+    slot: &mut Option<Jvm>,
+    frame: &Frame,
+    timeout: Duration,
+    cancel: &AtomicBool,
+    read: impl FnOnce(&mut Reader) -> Option<T>,
+) -> Result<T, Failure> {
+    let jvm = slot.as_mut().ok_or_else(|| Failure::Lost("it is not running".to_owned()))?;
+    let failure = match jvm.call(&frame.0, timeout, cancel) {
+        Ok(reply) => {
+            let mut reader = Reader(&reply);
+            match reader.code() {
+                Some(Status::Done) => match read(&mut reader) {
+                    Some(answer) => return Ok(answer),
+                    None => Failure::Lost("its reply was garbled".to_owned()),
+                },
+                _ => Failure::Refused(reader.string().unwrap_or_default()),
+            }
+        }
+        Err(Lost::Cancelled) => Failure::Fatal(EngineError::Cancelled),
+        Err(lost) => Failure::Lost(lost.to_string()),
+    };
+    *slot = None;
+    Err(failure)
 }
 
 pub fn first_line(text: &str) -> &str {

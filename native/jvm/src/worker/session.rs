@@ -4,6 +4,7 @@ pub mod test_methods;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
@@ -54,6 +55,8 @@ pub struct Session<'w, 'a> {
     /// How often the JVM was lost without its watchdog thread having named the program at fault.
     deaths: u32,
     since_renewal: u32,
+    /// See [`Executor::limit_batches`].
+    batch_time: Option<Duration>,
     /// JaCoCo's execution data of further tests, which count as existing ones. Set it before [`Session::load`].
     pub covered: Vec<u8>,
     pub notes: Vec<String>,
@@ -95,6 +98,7 @@ impl<'w, 'a> Session<'w, 'a> {
             hanging_mutants: BTreeSet::new(),
             deaths: 0,
             since_renewal: 0,
+            batch_time: None,
             covered: Vec::new(),
             notes: Vec::new(),
             failure: None,
@@ -124,6 +128,11 @@ impl<'w, 'a> Session<'w, 'a> {
         self.defined.clear();
         self.is_loaded = true;
         Ok(loaded)
+    }
+
+    /// The flag that is set when this session's work has to end.
+    pub fn cancel(&self) -> &'a AtomicBool {
+        self.worker.cancel
     }
 
     pub fn add_blocks(&mut self, blocks: Vec<(Arc<Block>, CompiledBlock)>) {
@@ -233,6 +242,7 @@ impl<'w, 'a> Session<'w, 'a> {
         let sent: Vec<&Observed> = safe.iter().map(|&position| &programs[position]).collect();
         let write = |session: &mut Self| {
             let mut frame = head(session, &sent);
+            frame.count(session.batch_time.unwrap_or(Duration::MAX).as_millis().min(i32::MAX as u128) as usize);
             sent.iter().fold(frame.count(sent.len()), |frame, observed| frame.program(observed));
             frame
         };
@@ -340,6 +350,10 @@ impl Executor for Session<'_, '_> {
 
     fn set_fixture(&mut self, fixture: &FixtureOps) {
         (self.fixture, self.sent_fixture) = (fixture.clone(), false);
+    }
+
+    fn limit_batches(&mut self, time: Option<Duration>) {
+        self.batch_time = time;
     }
 
     fn set_threshold(&mut self, branch: usize, threshold: f32) {

@@ -81,6 +81,11 @@ skips! {
         "its time was up before the search had got going.",
         "Allow more time with {{option:secondsPerClass}}, or run on a machine that is less busy.";
 
+    OutOfTime: too_slow(seconds: u64)
+        "its calls are so slow that the search was given up after {seconds} s.",
+        "Allow more time with {{option:secondsPerClass}}, or keep tests away from the slow method with \
+         {{option:neverCall=Class#method}}.";
+
     UnsteadyRead: unsteady_read(method: &str, read: &str)
         "what {method} does depends on {read}, so a test of it could fail on another day or machine.",
         "Let a caller pass in the value, a Clock or a Random, or test it by hand.";

@@ -35,8 +35,30 @@ fn the_mean_stays_within_the_time_per_class_and_no_turn_is_more_than_double() {
 }
 
 #[test]
-fn a_tight_limit_shortens_turns_to_a_quarter_at_most() {
-    assert_eq!(seconds(&schedule(Some(10_000.0), 100, 1).next().unwrap()), 1500);
+fn in_ten_minutes_each_of_300_classes_has_a_turn_even_if_all_overrun_theirs() {
+    let turns = run_on_two_workers(300, |turn| (1.3 * turn.time.as_secs_f64() + 0.5, true));
+
+    assert_eq!(Vec::from_iter(turns.iter().take(300).map(|turn| turn.position)), Vec::from_iter(0..300));
+    assert!(turns[0].time > turns[299].time, "the larger class had no more time");
+}
+
+#[test]
+fn short_first_turns_for_all_come_before_long_ones_for_those_with_more_to_find() {
+    let is_hard = |turn: &TimeSlice| turn.position.is_multiple_of(8);
+    let turns =
+        run_on_two_workers(40, |turn| if is_hard(turn) { (turn.time.as_secs_f64(), true) } else { (1.0, false) });
+
+    let (first, second) = turns.split_at(40);
+    assert!(first.iter().all(|turn| !turn.is_second_turn && turn.time.as_secs() <= 10));
+    assert_eq!(Vec::from_iter(second.iter().map(|turn| turn.position)), [0, 8, 16, 24, 32]);
+    assert!(second.iter().all(|turn| turn.is_second_turn && (49..=57).contains(&seconds(turn))));
+}
+
+#[test]
+fn classes_that_can_all_have_their_full_time_get_it_in_one_turn() {
+    let turns = run_on_two_workers(6, |turn| (turn.time.as_secs_f64(), true));
+
+    assert_eq!(Vec::from_iter(turns.iter().map(seconds)), [60; 6]);
 }
 
 #[test]
@@ -50,7 +72,7 @@ fn when_time_is_already_up_each_worker_still_gets_one_short_turn() {
 
     let times: Vec<_> = std::iter::from_fn(|| schedule.next()).map(|turn| turn.time.as_secs_f64()).collect();
 
-    assert_eq!(times, [FEWEST_SECONDS; 2]);
+    assert_eq!(times, [SHORT_SECONDS; 2]);
     assert_eq!(schedule.seconds_left(), 0);
 }
 
@@ -72,4 +94,24 @@ fn schedule(limit: Option<f64>, total: usize, workers: usize) -> Schedule {
 
 fn seconds(turn: &TimeSlice) -> u64 {
     turn.time.as_secs()
+}
+
+/// Plays a run with the default limits, on classes of falling size. `work` gives the seconds that a turn takes, and
+/// whether its class has more to find.
+fn run_on_two_workers(classes: usize, work: impl Fn(&TimeSlice) -> (f64, bool)) -> Vec<TimeSlice> {
+    let mut schedule = Schedule::new(Instant::now(), Some(535.0), 60.0, classes, 2);
+    schedule.weigh_by((0..classes as u32).rev().map(|rank| 2 + rank / 4));
+    schedule.allow_second_turns();
+    let mut turns = Vec::new();
+    while let Some(turn) = schedule.next() {
+        let (took, has_more) = work(&turn);
+        schedule.limit = schedule.limit.map(|limit| limit - took / 2.0);
+        schedule.finish(&turn, Duration::from_secs_f64(took));
+        schedule.tests += if turn.is_second_turn { 0 } else { USUAL_TESTS_PER_CLASS };
+        if has_more {
+            schedule.ask_for_more(&turn, classes - turn.position);
+        }
+        turns.push(turn);
+    }
+    turns
 }

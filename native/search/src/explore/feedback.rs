@@ -22,6 +22,8 @@ pub struct Obstacles {
     pub runaway: BTreeMap<String, String>,
     /// The reads of the clock, chance or the machine on which a method's decisions or results depend.
     pub reads: BTreeMap<String, String>,
+    /// An exception that no test may expect, from each method of the target that had not returned until then.
+    pub crashes: BTreeMap<String, String>,
 }
 
 impl Composer<'_> {
@@ -68,6 +70,18 @@ impl Composer<'_> {
             self.catalog.stats(*culprit).is_banned = true;
         }
         self.report(*culprit, what, list);
+    }
+
+    pub(super) fn note_crash(&self, program: &Program, run: &Run, obstacles: &mut Obstacles) {
+        let (Ending::Threw { class, .. }, Some(statement)) = (&run.ending, program.statements.get(run.at)) else {
+            return;
+        };
+        if let Some(member) = statement.op.member()
+            && !self.catalog.op(OpId::of(&statement.op)).stats.has_worked()
+            && self.catalog.subject.target_classes.contains(&member.owner)
+        {
+            obstacles.crashes.insert(format!("{}#{}", member.owner.local(), member.name), class.local().to_owned());
+        }
     }
 
     /// The operations to blame for a bad ending: the one that ended the run, or else all that have never worked.

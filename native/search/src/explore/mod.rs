@@ -97,8 +97,11 @@ impl<'a, 'b> Explorer<'a, 'b> {
     }
 
     /// Runs the `stored` programs, and searches on until `share` of the budget is spent or nothing is left to find.
-    pub fn run(mut self, mut stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles), Stopped> {
+    /// Also returns whether more time would probably cover more.
+    pub fn run(mut self, mut stored: Vec<Program>, share: f64) -> Result<(Archive, Obstacles, bool), Stopped> {
         self.composer.catalog.tolerance = PLAIN_USE;
+        self.meter.stage_end = Some(share + OVERTIME_SHARE);
+        let start = self.meter.elapsed();
         self.list_open_goals(false);
         stored.extend(blocks::seed_programs(self.composer));
         for programs in stored.chunks(BATCH) {
@@ -109,26 +112,36 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let wanted = self.wanted.count_ones(..);
         let (mut covered, mut last_gain, mut gained_at, mut empty_rounds) = (0, 0, 0.0, 0);
         let mut has_files = false;
+        // `fresh_start` is the later of the last gain and the last time that more kinds of use were allowed.
+        let (mut gain, mut fresh_start) = (self.meter.gain(start), self.meter.gain(start));
+        let mut has_more = false;
         for round in 0u64.. {
             let now_covered = self.archive.covered.intersection_count(self.wanted);
             if now_covered > covered {
                 (covered, last_gain, gained_at) = (now_covered, self.meter.executions, self.meter.spent());
+                (gain, fresh_start) = (self.meter.gain(start), self.meter.gain(start));
             }
             let idle = self.meter.executions - last_gain;
-            let patience = if covered == wanted {
-                PATIENCE_ONCE_COVERED
+            let (by_size, patience) = if covered == wanted {
+                (PATIENCE_ONCE_COVERED, PATIENCE_ONCE_COVERED)
             } else {
-                PATIENCE.min(PATIENCE_PER_PROBE * wanted as u64).max(PATIENCE_PER_RUN_SO_FAR * last_gain)
+                let by_size = PATIENCE.min(PATIENCE_PER_PROBE * wanted as u64);
+                (by_size, by_size.max(PATIENCE_PER_RUN_SO_FAR * last_gain))
             };
             let spent = self.meter.spent();
             let is_gaining = spent - gained_at < RECENT_GAIN_SHARE && spent < share + OVERTIME_SHARE;
             // Always run a few rounds. On a slow machine, loading classes alone can use up a short budget.
-            let is_out_of_budget = spent >= share && !is_gaining && (round >= FEWEST_ROUNDS || !self.meter.is_timed());
+            let has_begun = round >= FEWEST_ROUNDS
+                || !self.meter.is_timed()
+                || self.meter.is_past((share, SECONDS_FOR_FEWEST_ROUNDS));
+            let is_out_of_budget = spent >= share && !is_gaining && has_begun;
             let is_on_its_way = self.is_approaching() && self.meter.executions - self.last_novelty < patience;
-            let is_stuck = (idle > patience && !is_on_its_way) || empty_rounds > MOST_EMPTY_ROUNDS;
+            let is_tired = idle > patience || self.meter.idleness(fresh_start, by_size) >= 1.0;
+            let is_stuck = (is_tired && !is_on_its_way) || empty_rounds > MOST_EMPTY_ROUNDS;
             let is_idle = is_stuck || empty_rounds > 1 || (covered > 0 && idle > REAL_USE_PATIENCE.max(last_gain));
             if covered < wanted && self.tolerate_more(spent / share, is_idle, is_gaining) {
                 (last_gain, gained_at, empty_rounds) = (self.meter.executions, spent, 0);
+                fresh_start = self.meter.gain(self.meter.elapsed());
                 self.list_open_goals(false);
                 continue;
             }
@@ -136,11 +149,13 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 has_files = true;
                 if self.sweeps.enable_file_readers(self.composer) {
                     (last_gain, gained_at, empty_rounds) = (self.meter.executions, spent, 0);
+                    fresh_start = self.meter.gain(self.meter.elapsed());
                     continue;
                 }
             }
             if is_out_of_budget || is_stuck {
                 debug!(round, covered, wanted, is_out_of_budget, runs_without_gain = idle, "stopped exploring");
+                has_more = !is_stuck && covered < wanted && (is_on_its_way || self.meter.idleness(gain, by_size) < 1.0);
                 break;
             }
             if round < GOAL_LISTING_PERIOD || round % GOAL_LISTING_PERIOD == 0 || !self.promising.is_empty() {
@@ -149,7 +164,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
             let had_programs = self.run_round(round)?;
             empty_rounds = if had_programs { 0 } else { empty_rounds + 1 };
         }
-        Ok((self.archive, self.obstacles))
+        self.meter.stage_end = None;
+        Ok((self.archive, self.obstacles, has_more))
     }
 
     /// Runs one batch, and then the slow programs that need more steps. Returns whether there was anything to run.
@@ -322,6 +338,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
         // A statement on which the test itself fails is dropped, and what comes before it can still be a test.
         let is_invalid = run.ending == Ending::Invalid;
         let is_usable = is_invalid || self.composer.catalog.is_expectable(&program, &run.ending, run.at);
+        if !is_usable {
+            self.composer.note_crash(&program, run, &mut self.obstacles);
+        }
         program.statements.truncate(if is_invalid { run.at } else { run.at + 1 });
         let gains = !run.probes.is_subset(&self.archive.covered);
         if run.ending != Ending::Returned && !is_usable && gains && run.at > 0 && self.waiting.len() < BATCH / 4 {

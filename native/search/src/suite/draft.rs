@@ -81,6 +81,9 @@ impl SuiteBuilder<'_, '_> {
     }
 
     fn draft(&mut self, base: &Program, run: &Run) -> Result<Option<Draft>, Stopped> {
+        if self.drafted >= FEWEST_DRAFTS && self.meter.is_past(DRAFTING_ENDS) {
+            return Ok(None);
+        }
         // Put a lambda's array in a variable, so that Java returns the same one each time, as the worker does.
         let is_lambda = |position: usize| matches!(base.statements[position].op.kind, OpKind::Lambda { .. });
         let base = self.composer.catalog.with_buffers_named(base, is_lambda);
@@ -98,6 +101,7 @@ impl SuiteBuilder<'_, '_> {
             debug!(program = edit::brief(&base), "refused a draft: nothing to assert");
             return Ok(None);
         }
+        self.drafted += 1;
         let (own, probes, steps) = (self.own_probes(&base, &run.probes)?, run.probes.clone(), run.steps);
         Ok(Some(Draft {
             has_needless_odd_value: false,

@@ -44,6 +44,17 @@ impl SuiteBuilder<'_, '_> {
     ) -> Result<Vec<Program>, Stopped> {
         let mut states = vec![MutantState::default(); self.mutants.len()];
         let all = live.clone();
+        self.meter.stage_end = Some(share);
+        let start = self.meter.elapsed();
+        let catalog = &mut self.composer.catalog;
+        let stored = catalog.subject.corpus.iter().take(MOST_REPLAYED_KILLERS);
+        let stored: Vec<Program> = stored.filter_map(|program| catalog.revive(program)).collect();
+        for programs in stored.chunks(CHILDREN) {
+            if !live.is_empty() && self.meter.spent() < share {
+                self.try_on(programs.to_vec(), &live, &mut states)?;
+                live.retain(|&mutant| states[mutant].is_open());
+            }
+        }
         let mut known = archive.best_programs(self.wanted, true);
         let mut corpus: Vec<_> = archive.corpus.iter().filter(|entry| entry.is_usable).cloned().collect();
         corpus.sort_by_key(|entry| entry.size);
@@ -73,11 +84,23 @@ impl SuiteBuilder<'_, '_> {
             let parent = self.nearest_probe(mutant).and_then(|probe| archive.probes[probe].best.as_ref());
             states[mutant].parents.extend(parent.map(|entry| Rc::new(entry.program.clone())));
         }
-        while self.meter.spent() < share {
+        let (mut gain, mut unkilled) = (self.meter.gain(start), usize::MAX);
+        loop {
             live.retain(|&mutant| {
                 let state = &states[mutant];
                 state.is_open() && !state.parents.is_empty()
             });
+            let now_unkilled = all.iter().filter(|&&mutant| states[mutant].killer.is_none()).count();
+            if now_unkilled < unkilled {
+                (gain, unkilled) = (self.meter.gain(start), now_unkilled);
+            }
+            if self.meter.idleness(gain, PATIENCE.min(PATIENCE_PER_MUTANT * live.len() as u64)) >= 1.0 {
+                break;
+            }
+            if self.meter.spent() >= share {
+                self.kills_more = live.iter().any(|&mutant| states[mutant].killer.is_none());
+                break;
+            }
             let chance = &mut self.composer.chance;
             let Some(&mutant) = chance.cheapest(&live, MUTANT_TOURNAMENT_SIZE, |&mutant| states[mutant].tries as f32)
             else {
@@ -93,6 +116,7 @@ impl SuiteBuilder<'_, '_> {
             let steps = self.try_on(children, around, &mut states)?;
             states[mutant].tries += CHILDREN as u32 + steps / STEPS_PER_MUTANT_TRY;
         }
+        self.meter.stage_end = None;
         let killed = all.iter().filter(|&&mutant| states[mutant].killer.is_some()).count();
         tracing::debug!(aimed_at = all.len(), killed, "stopped looking for mutant killers");
         let mut seen = rustc_hash::FxHashSet::default();

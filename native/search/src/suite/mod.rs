@@ -55,6 +55,11 @@ pub(crate) struct SuiteBuilder<'a, 'b> {
     pub common_recipes: shared_setup::CommonRecipes,
     /// Whether time ran out before some test had run against all of its mutants.
     pub is_cut_short: bool,
+    /// Whether time ran out while the search for mutant killers was still finding some.
+    pub kills_more: bool,
+    /// How many drafts have been made, and how many of them were given the work that makes a test of one.
+    drafted: usize,
+    finished: usize,
     /// How many tests were left out because they would look too odd.
     pub left_out: usize,
     flaky_reads: Vec<reads::FlakyRead>,
@@ -81,6 +86,9 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
             mutant_methods,
             common_recipes,
             is_cut_short: false,
+            kills_more: false,
+            drafted: 0,
+            finished: 0,
             left_out: 0,
             flaky_reads,
             covered,
@@ -152,7 +160,7 @@ impl<'a, 'b> SuiteBuilder<'a, 'b> {
     fn run_mutants(&mut self, draft: &mut Draft, mutants: &[usize]) -> Result<(), Stopped> {
         let is_long = draft.steps > SLOW_PROGRAM_STEPS;
         for mutants in mutants.chunks(if is_long { MUTANTS_PER_SLOW_RUN } else { usize::MAX }) {
-            if is_long && self.meter.is_late(SLOW_TESTS_END) {
+            if (is_long && self.meter.is_late(SLOW_TESTS_END)) || self.meter.is_past(DRAFTING_ENDS) {
                 self.is_cut_short = true;
                 break;
             }

@@ -117,6 +117,10 @@ impl SuiteBuilder<'_, '_> {
 
     /// Gives the draft its assertions. `None` if it is no test that a maintainer would take.
     pub(super) fn finish_test(&mut self, draft: &Draft, job: &Job) -> Result<Option<Written>, Stopped> {
+        if self.finished >= FEWEST_DRAFTS && self.meter.is_past(WRITING_ENDS) {
+            return Ok(None);
+        }
+        self.finished += 1;
         let Some(test) = self.assert(draft, &job.mutants)? else { return Ok(None) };
         let kills = self.confirmed(&test, draft, job.mutants.clone())?;
         // A call is not worth its line just because a mutant makes it crash.

@@ -88,7 +88,7 @@ pub(super) fn run(
     // Save the agents' memory now, so that it survives if the build is killed later.
     shared.save();
     let awaits_model = model.went_unanswered.into_inner() || outcome.measures.stopped_because == Stop::Time;
-    Ok(Searched { result, kills, record: Some(outcome), awaits_model })
+    Ok(Searched { result, kills, record: Some(outcome), awaits_model, ..Searched::default() })
 }
 
 /// A model that notes whether a question went unanswered. The class then stays unfinished, for a later run to retry.

@@ -5,7 +5,7 @@ use std::fs;
 use mockless_gate::Accepted;
 use mockless_model::Skip;
 use mockless_project::Settings;
-use mockless_results::generation::{ClassResult, Stats};
+use mockless_results::generation::{ClassResult, Gap, Stats};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::FileHashes;
@@ -33,7 +33,8 @@ impl Finished {
 
     /// Turns a stored result into that of a run that has nothing to do for the class.
     pub fn into_unchanged(self) -> Finished {
-        let earlier = self.result;
+        let mut earlier = self.result;
+        earlier.gaps.extend(earlier.skipped.clone().map(Gap::from));
         Finished::without_files(ClassResult {
             skipped: Some(Skip::unchanged(earlier.skipped.as_ref())),
             staged: None,

@@ -85,7 +85,7 @@ impl StoredResult {
 #[derive(Clone, Serialize, Deserialize)]
 struct Progress {
     fingerprint: Fingerprint,
-    /// How many turns the class has had since its own code last changed. A turn is one run's search of it.
+    /// How many turns the class has had since its own code last changed. A turn is one search of it.
     turns: u32,
     /// The seconds that its turns have had so far. It is set only while they fall short of `secondsPerClass`.
     seconds_so_far: Option<f64>,
@@ -170,8 +170,7 @@ impl<'a> ResultCache<'a> {
             let seconds = progress.seconds_so_far.unwrap_or(0.0) + time.as_secs_f64();
             let is_enough = settings.search.executions_per_class.is_some()
                 || mockless_mutants::is_as_good(seconds, settings.search.seconds_per_class)
-                // A search that ended well within its time had nothing left to find.
-                || searched.result.stats.seconds < time.as_secs_f64() / 2.0;
+                || searched.goals_left == 0;
             let never_started = searched.result.skip_code() == Some(SkipCode::OutOfTime);
             progress.turns += 1;
             let needs_more = !is_enough || (never_started && progress.turns < TURNS_IF_NEVER_STARTED);

@@ -13,6 +13,7 @@ use crate::worker::wire::{Frame, Reader};
 use crate::worker::{Failure, first_line};
 
 /// A test method, with all of its rows if it is parameterised.
+#[derive(Clone)]
 pub struct TestMethod {
     /// The name as reports show it, such as `com.acme.FooTest#method`.
     pub name: String,
@@ -23,7 +24,7 @@ pub struct TestMethod {
     framework: u8,
 }
 
-struct TestClass {
+pub(in crate::worker) struct TestClass {
     name: ClassName,
     /// The test's class files, or none if it is on the classpath.
     files: Vec<(ClassName, Vec<u8>)>,
@@ -69,18 +70,12 @@ impl Session<'_, '_> {
         files: &[(ClassName, Vec<u8>)],
         limits: Limits,
     ) -> Result<(Run, Vec<TestMethod>), Stopped> {
-        let class = Arc::new(TestClass { name: class.clone(), files: files.to_vec() });
-        let test = |reader: &mut Reader| {
-            let (framework, id, name) = (reader.u8()?, reader.string()?, reader.string()?);
-            Some(TestMethod { name, id, class: class.clone(), framework })
-        };
-        self.ask(Frame::new(Command::ListTests), &class, None, limits, |reader| reader.list(test))
+        let class = TestClass::new(class, files);
+        self.ask(&class.list_command(limits), limits, |reader| class.read_tests(reader))
     }
 
     pub fn run_test(&mut self, test: &TestMethod, mutant: Option<usize>, limits: Limits) -> Result<Run, Stopped> {
-        let mut frame = Frame::new(Command::RunTest);
-        frame.u8(test.framework).text(&test.id);
-        self.ask(frame, &test.class, mutant, limits, |_| Some(())).map(|(run, ())| run)
+        self.ask(&test.run_command(mutant, limits), limits, |_| Some(())).map(|(run, ())| run)
     }
 
     /// Drops the classes that the tests ran in, and their static state.
@@ -94,21 +89,14 @@ impl Session<'_, '_> {
     /// Sends a command that runs test code. A lost JVM is reported as that test's ending, and does not stop the search.
     fn ask<T: Default>(
         &mut self,
-        mut frame: Frame,
-        class: &TestClass,
-        mutant: Option<usize>,
+        frame: &Frame,
         limits: Limits,
         read_rest: impl FnOnce(&mut Reader) -> Option<T>,
     ) -> Result<(Run, T), Stopped> {
-        frame.text(&class.name.binary()).class_files(class.files.iter()).count(limits.steps as usize);
-        frame.optional_index(mutant);
         let read = |reader: &mut Reader| Some((read_run(reader)?, read_rest(reader)?));
-        let (run, rest) = match self.make_ready().map(|()| self.worker.call_within(limits.time, &frame, read)) {
+        let (run, rest) = match self.make_ready().map(|()| self.worker.call_within(limits.time, frame, read)) {
             Ok(Ok(answer)) => answer,
-            Ok(Err(Failure::Lost(problem) | Failure::Refused(problem))) => {
-                let ending = Ending::Lost(first_line(&problem).to_owned());
-                (Run { ending, steps: limits.steps, infected: Vec::new(), ended_jvm: true }, T::default())
-            }
+            Ok(Err(Failure::Lost(problem) | Failure::Refused(problem))) => (Run::lost(&problem, limits), T::default()),
             Ok(Err(failure)) | Err(failure) => {
                 self.failure = Some(failure);
                 return Err(Stopped);
@@ -121,7 +109,45 @@ impl Session<'_, '_> {
     }
 }
 
-fn read_run(reader: &mut Reader) -> Option<Run> {
+impl TestClass {
+    pub fn new(name: &ClassName, files: &[(ClassName, Vec<u8>)]) -> Arc<TestClass> {
+        Arc::new(TestClass { name: name.clone(), files: files.to_vec() })
+    }
+
+    pub fn list_command(&self, limits: Limits) -> Frame {
+        self.complete(Frame::new(Command::ListTests), None, limits)
+    }
+
+    pub fn read_tests(self: &Arc<Self>, reader: &mut Reader) -> Option<Vec<TestMethod>> {
+        reader.list(|reader| {
+            let (framework, id, name) = (reader.u8()?, reader.string()?, reader.string()?);
+            Some(TestMethod { name, id, class: self.clone(), framework })
+        })
+    }
+
+    fn complete(&self, mut frame: Frame, mutant: Option<usize>, limits: Limits) -> Frame {
+        frame.text(&self.name.binary()).class_files(self.files.iter()).count(limits.steps as usize);
+        frame.optional_index(mutant);
+        frame
+    }
+}
+
+impl TestMethod {
+    pub(in crate::worker) fn run_command(&self, mutant: Option<usize>, limits: Limits) -> Frame {
+        let mut frame = Frame::new(Command::RunTest);
+        frame.u8(self.framework).text(&self.id);
+        self.class.complete(frame, mutant, limits)
+    }
+}
+
+impl Run {
+    pub(in crate::worker) fn lost(problem: &str, limits: Limits) -> Run {
+        let ending = Ending::Lost(first_line(problem).to_owned());
+        Run { ending, steps: limits.steps, infected: Vec::new(), ended_jvm: true }
+    }
+}
+
+pub(in crate::worker) fn read_run(reader: &mut Reader) -> Option<Run> {
     let ending = match (reader.code()?, reader.string()?) {
         (TestEnding::Passed, _) => Ending::Passed,
         (TestEnding::Failed, thrown) => Ending::Failed(thrown),

@@ -25,6 +25,9 @@ impl SuiteBuilder<'_, '_> {
     /// Lowers the draft's strangeness, while it still does the job and ends as it did. The time is shared with the
     /// `tests_left` that come after this one.
     pub(super) fn make_natural(&mut self, draft: &mut Draft, job: &Job, tests_left: usize) -> Result<(), Stopped> {
+        if self.meter.is_past(DRAFTING_ENDS) {
+            return Ok(());
+        }
         let start = self.meter.gross();
         let share = (NATURAL_SHARE - self.meter.set_aside).max(0.0) / (tests_left + NATURAL_TESTS_TO_COME) as f64;
         let mut trial = Trial::new(self, &draft.base, Purpose::Job(job), start + NATURAL_OVERDRAFT_FACTOR * share)?;

@@ -30,6 +30,9 @@ final class Surefire implements TestRunner {
     private static final List<String> FILES_OF_SETTINGS =
             List.of("includesFile", "excludesFile", "systemPropertiesFile");
 
+    /** Verification is too short to repay the optimising compiler. The build's own arguments may override this. */
+    private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
     private final ModuleBuild build;
     private final Job job;
     private final WorkFolder work;
@@ -48,6 +51,11 @@ final class Surefire implements TestRunner {
     @Override
     public boolean isSwitchedOff() {
         return build.runningSurefires().isEmpty();
+    }
+
+    @Override
+    public Optional<String> testsNotCounted(Set<String> testClassesNotRun) {
+        return Failsafe.note(build.project(), testClassesNotRun);
     }
 
     @Override
@@ -115,7 +123,9 @@ final class Surefire implements TestRunner {
         others.removeAll(generated);
         others.removeAll(existing);
         for (String order : orders(generated, existing)) {
-            MojoSettings settings = settings(execution, reports.resolve(order), jvmArguments(build, execution));
+            List<String> arguments = new ArrayList<>(List.of(QUICK_START));
+            arguments.addAll(jvmArguments(build, execution));
+            MojoSettings settings = settings(execution, reports.resolve(order), arguments);
             exclude(settings, others)
                     .remove("test", "dependenciesToScan")
                     .set("runOrder", order)

@@ -74,6 +74,7 @@ public final class Agent {
                 Housekeepers.class,
                 InitialiserProperties.class,
                 StaticState.class,
+                SuiteHost.class,
                 Contents.class,
                 Fields.class,
                 Names.class,

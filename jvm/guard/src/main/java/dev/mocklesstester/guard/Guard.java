@@ -33,6 +33,11 @@ public final class Guard {
         role.waitedNanos = 0;
     }
 
+    /** Has effects recorded for the code of this loader, on whichever thread it runs. */
+    static void watch(ClassLoader tests) {
+        loader = tests;
+    }
+
     public static void disarm() {
         ThreadRole.current().armed = false;
         if (Thread.interrupted()) {

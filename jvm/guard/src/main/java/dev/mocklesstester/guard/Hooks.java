@@ -14,15 +14,21 @@ public final class Hooks {
 
     public static void block(String kind, String what) {
         if (ThreadRole.isGuarded()) {
-            throw Guard.trip(kind, what);
+            throw stop(kind, what);
         }
     }
 
     /** Blocks an effect only if user code asked for it, since the JDK also has it when it initialises lazily. */
     public static void blockUnlessJdk(String kind, String what) {
-        if (ThreadRole.isGuarded() && !Callers.isJdk()) {
-            throw Guard.trip(kind, what);
+        if (ThreadRole.isGuarded() && !SuiteHost.allows(kind) && !Callers.isJdk()) {
+            throw stop(kind, what);
         }
+    }
+
+    private static Blocked stop(String kind, String what) {
+        Blocked blocked = Guard.trip(kind, what);
+        SuiteHost.failAsIfOffline(what);
+        return blocked;
     }
 
     public static void putProperty(Properties properties, Object key, Object value) {

@@ -12,7 +12,7 @@ final class ThreadRole {
 
     final Thread thread;
     /** This is set for a thread of our own, which runs user code only while it is armed. */
-    private final boolean trusted;
+    private boolean trusted;
 
     boolean armed;
     /** This is set if user code has left the thread running. The thread is then ended at its next wait. */
@@ -78,6 +78,10 @@ final class ThreadRole {
         kept.add(role);
         roles = kept.toArray(new ThreadRole[0]);
         return role;
+    }
+
+    void distrust() {
+        trusted = false;
     }
 
     /** Whether what this thread does now is the doing of the test that is running. */

@@ -23,6 +23,11 @@ public final class Unvariable {
             return;
         }
         String read = source + " (" + place + ")";
+        if (SuiteHost.isOn()) {
+            // A framework looks for its settings in many places. It is told that they are missing, and goes on.
+            Guard.record(KIND, read);
+            return;
+        }
         List<Class<?>> initialisers = Readers.initialisers();
         if (initialisers.isEmpty()) {
             throw Guard.trip(KIND, read);

@@ -28,6 +28,8 @@ public final class Generation {
 
         public Skip skipped;
         public Skip limited;
+        public List<Gap> gaps = List.of();
+        public List<long[]> changedLines = List.of();
         public StagedFile staged;
         public List<String> notes = new ArrayList<>();
         public Mutation mutationBefore;
@@ -37,6 +39,13 @@ public final class Generation {
         public CallOrder callOrder;
         public List<Finding> findings = List.of();
         public ModelResult llm;
+    }
+
+    public static final class Gap {
+        public String code;
+        public String reason;
+        public String nextStep;
+        public List<String> methods = List.of();
     }
 
     public static final class Stats {

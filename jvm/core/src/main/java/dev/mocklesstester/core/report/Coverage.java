@@ -26,6 +26,7 @@ import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.ICounter;
 import org.jacoco.core.analysis.ICoverageNode;
 import org.jacoco.core.analysis.ILine;
+import org.jacoco.core.analysis.IMethodCoverage;
 import org.jacoco.core.analysis.ISourceFileCoverage;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.tools.ExecFileLoader;
@@ -100,6 +101,24 @@ final class Coverage {
         return sourceOf(binaryName)
                 .filter(source -> source.getLine(line).getStatus() == ICounter.NOT_COVERED)
                 .isPresent();
+    }
+
+    /** Maps each line of a class that has not run to its method, as {@code shop.Cart#add(I)V}. */
+    SortedMap<Integer, String> missedLinesOf(String binaryName) {
+        SortedMap<Integer, String> missed = new TreeMap<>();
+        Optional<ISourceFileCoverage> source = sourceOf(binaryName);
+        for (IClassCoverage part : source.isPresent() ? partsOf(binaryName) : List.<IClassCoverage>of()) {
+            String name = part.getName().replace('/', '.');
+            for (IMethodCoverage method : leftOut.contains(name) ? List.<IMethodCoverage>of() : part.getMethods()) {
+                for (int line = method.getFirstLine(); line <= method.getLastLine(); line++) {
+                    if (method.getLine(line).getStatus() == ICounter.NOT_COVERED
+                            && source.get().getLine(line).getStatus() == ICounter.NOT_COVERED) {
+                        missed.putIfAbsent(line, name + '#' + method.getName() + method.getDesc());
+                    }
+                }
+            }
+        }
+        return missed;
     }
 
     /** Whether the classes in the totals have code, but were compiled without line numbers. */

@@ -44,7 +44,9 @@ final class Markdown {
         markdown.failures();
         markdown.modules();
         markdown.findings();
+        markdown.uncoveredChanges();
         markdown.classes();
+        markdown.missedLines();
         markdown.skips();
         markdown.closing();
         Disk.writeText(file, String.join("\n\n", markdown.blocks) + "\n");
@@ -101,6 +103,29 @@ final class Markdown {
                         entry.before,
                         entry.after,
                         entry.mutation == null ? "-" : change(entry.mutationBefore, entry.mutation.score())));
+    }
+
+    private void uncoveredChanges() {
+        List<MissedLines.Lines> changes =
+                all(module -> module.uncoveredChanges == null ? List.of() : module.uncoveredChanges);
+        list(
+                "### " + Wording.count(MissedLines.Lines.count(changes), "changed line") + " that no test covers\n",
+                changes,
+                MOST_ROWS,
+                lines -> "- " + code(lines.name) + ": " + Wording.excerpt(lines.ranges()));
+        if (changes.isEmpty() && modules.stream().anyMatch(module -> module.uncoveredChanges != null)) {
+            blocks.add("Tests cover every changed line of the selected classes.");
+        }
+    }
+
+    private void missedLines() {
+        list(
+                "### Lines still missed\n",
+                MissedLines.join(all(module -> module.missedLines)),
+                MOST_ITEMS,
+                cause -> "- **" + Wording.count(cause.lines, "line") + "**, " + code(cause.code) + ", in "
+                        + code(cause.first().name) + cause.others() + ": " + text(cause.first().reason) + " "
+                        + text(cause.first().nextStep));
     }
 
     private void skips() {

@@ -42,6 +42,11 @@ public final class Report {
     Score mutation;
     final SortedSet<String> classesWithUncountedMutants = new TreeSet<>();
     int classesLeftOut;
+    List<MissedLines.Cause> missedLines = List.of();
+
+    /** The changed lines that no test covers. It is null without the option {@code since}. */
+    List<MissedLines.Lines> uncoveredChanges;
+
     String engine;
     ModelUsage llm;
     long indexMillis;
@@ -78,6 +83,7 @@ public final class Report {
         report.classesLeftOut = after.leftOut.size();
         report.guardLayers = generation.guardLayers;
         report.failingExistingTests = baseline.failing;
+        report.notes.addAll(baseline.notes);
         report.notes.addAll(generation.notes);
         report.notes.addAll(verdicts.notes);
         report.noteGapsIn(before);
@@ -85,6 +91,7 @@ public final class Report {
         report.llm = generation.llm;
         report.indexMillis = generation.indexMillis;
         report.testProfile = TestComparison.measure(job, accepted, report.notes);
+        MissedLines missed = new MissedLines();
         for (ClassResult result : generation.classes) {
             ClassReport entry = describe(job, result, verdicts, classFiles);
             entry.before = before.of(result.name);
@@ -92,6 +99,14 @@ public final class Report {
             entry.counts = !after.leftOut.contains(entry.name) && !entry.isSkippedAs(SkipCode.GENERATED);
             markUncovered(entry, after);
             report.add(entry);
+            if (entry.counts) {
+                missed.add(result, entry, after);
+            }
+        }
+        report.missedLines = missed.causes();
+        if (job.options().find(Option.SINCE).isPresent()
+                || generation.classes.stream().anyMatch(result -> !result.changedLines.isEmpty())) {
+            report.uncoveredChanges = missed.changed();
         }
         if (report.mutation != null && !report.classesWithUncountedMutants.isEmpty()) {
             report.notes.add("The mutation score leaves out these classes, whose mutants could not be counted in this"

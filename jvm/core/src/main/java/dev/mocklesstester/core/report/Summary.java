@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 final class Summary {
     private static final int MOST_ROWS = 25;
     private static final int MOST_EXPLAINED_PER_CODE = 3;
+    private static final int MOST_CAUSES = 5;
     private static final int MOST_FINDINGS = 10;
     private static final List<String> KERNEL_LAYERS = List.of("landlock", "seccomp");
     private static final String WHOLE_MODULE = "Whole module";
@@ -47,6 +48,7 @@ final class Summary {
         table(console, report, tested);
         MutationSummary.print(console, report);
         console.info("");
+        missedLines(console, report);
         findings(job, report);
         ModelSummary.print(job, report);
         String written = Wording.count(report.tests, "test") + " in " + Wording.count(tested.size(), "file");
@@ -88,6 +90,32 @@ final class Summary {
             console.warn(
                     "The code ran under the guard's agent, but without the kernel's " + String.join(" and ", missing)
                             + ", which this system does not offer. To have both, run on Linux 5.13 or newer with Landlock on.");
+        }
+    }
+
+    private static void missedLines(Console console, Report report) {
+        if (!report.missedLines.isEmpty()) {
+            console.info("Lines still missed, by cause:");
+            printFirst(
+                    MOST_CAUSES,
+                    report.missedLines,
+                    console::info,
+                    cause -> "  " + Wording.count(cause.lines, "line") + " [" + cause.code + "] in " + cause.first().name
+                            + cause.others() + ": " + cause.first().reason + "\n    " + cause.first().nextStep);
+            console.info("");
+        }
+        if (report.uncoveredChanges != null) {
+            int count = MissedLines.Lines.count(report.uncoveredChanges);
+            console.info(
+                    count == 0
+                            ? "Tests cover every changed line of the selected classes."
+                            : "No test covers " + Wording.count(count, "changed line") + ":");
+            printFirst(
+                    MOST_ROWS,
+                    report.uncoveredChanges,
+                    console::info,
+                    lines -> "  " + lines.name + ": " + Wording.excerpt(lines.ranges()));
+            console.info("");
         }
     }
 

@@ -38,6 +38,9 @@ public final class Baseline {
     /** Methods of test classes that the run never entered, as {@code Class#method}. */
     public SortedSet<String> notRun = new TreeSet<>();
 
+    /** What the report should say about the measurement. */
+    public List<String> notes = new ArrayList<>();
+
     /** The start and end of the measurement, in epoch milliseconds. That time does not count against the budget. */
     public long[] interval = new long[2];
 
@@ -65,6 +68,10 @@ public final class Baseline {
         } else if (!job.options().get(Option.IGNORE_EXISTING_TESTS) && !baseline.isSwitchedOff) {
             if (!ClassFiles.in(job.project().testClassDirs).isEmpty()) {
                 baseline = cachedOrRun(job, runner);
+                Set<String> others = new TreeSet<>(ClassFiles.in(job.project().testClassDirs).keySet());
+                others.removeIf(name -> !name.equals(ClassFiles.topLevel(name)));
+                others.removeAll(baseline.secondsByClass.keySet());
+                runner.testsNotCounted(others).ifPresent(baseline.notes::add);
             }
             // Null keeps carryOver from adding the new tests' coverage, as a TestNG suite file may not name them.
             baseline.selectionSettings = runner.suites().isEmpty() ? runner.selectionSettings() : null;

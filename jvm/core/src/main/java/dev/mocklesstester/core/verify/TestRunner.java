@@ -20,6 +20,11 @@ public interface TestRunner {
         return false;
     }
 
+    /** Says which tests the build runs in another step than this runner's, so that they are not counted. */
+    default Optional<String> testsNotCounted(Set<String> testClassesNotRun) {
+        return Optional.empty();
+    }
+
     /** The suite files that say which classes run, if the build has any. */
     default Optional<TestNgSuites> suites() {
         return Optional.empty();

@@ -1,4 +1,4 @@
-// The lists of classes, findings and skips.
+// The lists of classes, findings, missed lines and skips.
 
 const shareOf = (kind) => (entry) => {
   const score = scoresOf(entry)[kind];
@@ -89,6 +89,48 @@ function findingCard(entry, finding, proof) {
 
 function reason(skip) {
   return [el("p", skip.reason.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1))), el("p.step", el("b", "Next step "), skip.nextStep)];
+}
+
+/** Names a class, and links the first line of each run of its lines to the source. */
+function linesOf(module, place) {
+  const entry = module.classes.find((it) => it.class === place.class);
+  const runs = [];
+  for (const line of place.lines) {
+    if (runs.at(-1)?.last !== line - 1) runs.push({ first: line });
+    runs.at(-1).last = line;
+  }
+  const link = ({ first, last }) => el("a", { href: addressOf(entry, "source", first) }, first === last ? first : `${first}–${last}`);
+  return el("p", linkTo(entry), runs.map((run, at) => [at ? ", " : ": ", link(run)]));
+}
+
+function uncoveredChanges() {
+  const places = modules.flatMap((module) => (module.uncoveredChanges ?? []).map((place) => [module, place]));
+  const missed = sum(places, ([, place]) => place.lines.length);
+  const heading = missed ? `No test covers ${count(missed, "changed line")}:` : "Tests cover every changed line of the selected classes.";
+  return el("div.card", el("p", heading), pagedList(places, 10, (pair) => linesOf(...pair)));
+}
+
+/** Joins the causes of all modules, and puts that with the most lines first. */
+function causesOfMissedLines() {
+  const byCode = new Map();
+  for (const module of modules) {
+    for (const { code, lines, classes: places } of module.missedLines ?? []) {
+      if (!byCode.has(code)) byCode.set(code, { code, lines: 0, places: [] });
+      byCode.get(code).lines += lines;
+      places.forEach((place) => byCode.get(code).places.push([module, place]));
+    }
+  }
+  return [...byCode.values()].sort((a, b) => b.lines - a.lines);
+}
+
+function causeCard({ code, lines, places }, rank) {
+  places.sort(([, a], [, b]) => b.lines.length - a.lines.length);
+  return el(
+    "details.card",
+    rank < 3 ? { open: "" } : null,
+    el("summary", el("b", code), el("span.muted", ` ${count(lines, "line")} in ${count(places.length, "class")}`)),
+    pagedList(places, 3, ([module, place]) => el("div.skip", linesOf(module, place), reason(place))),
+  );
 }
 
 /** Groups the skipped classes by code. A group that needs no action from the user starts closed. */

@@ -4,6 +4,7 @@ function overview() {
   const findings = classes.flatMap((entry) => entry.findings.map((finding) => [entry, finding]));
   findings.sort(([, a], [, b]) => a.suppressed - b.suppressed);
   const skipped = classes.filter((entry) => entry.skipped ?? entry.limited);
+  const causes = causesOfMissedLines();
   const profiled = modules.filter((module) => module.testProfile);
   const notes = modules.flatMap((module) => notesOf(module).map((note) => [prefixOf(module), note]));
   const tested = classes.filter((entry) => entry.tests > 0).length;
@@ -16,8 +17,10 @@ function overview() {
     scoreCards(run, run.tests, sum(classes, (entry) => entry.depLc)),
     el("div.pair", el("div.card", el("h3", "Coverage over time"), historyChart(build.history.runs)), el("div.card", el("h3", "This run"), runFacts())),
     findings.length > 0 && section("findings", "Findings", pagedList(findings, 5, (pair) => findingCard(...pair))),
+    modules.some((module) => module.uncoveredChanges) && section("changes", "Changed lines", uncoveredChanges()),
     modules.length > 1 && section("modules", "Modules", moduleTable()),
     section("classes", "Classes", classTable()),
+    causes.length > 0 && section("missed", "Missed lines", causes.map(causeCard)),
     skipped.length > 0 && section("skips", "Skips", skipGroups(skipped)),
     profiled.length > 0 && section("comparison", "Test style", profiles(profiled)),
     notes.length > 0 && section("notes", "Notes", pagedList(notes, 10, (note) => el("p.callout", note))),

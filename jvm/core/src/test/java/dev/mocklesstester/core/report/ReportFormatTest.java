@@ -56,6 +56,9 @@ class ReportFormatTest {
         // The first two depend on the build's verdict, and the report gives no survivors of the existing tests.
         result.remove("staged");
         result.remove("limited");
+        // These two go into the module's lists of missed lines.
+        result.remove("gaps");
+        result.remove("changedLines");
         result.getAsJsonObject("mutationBefore").remove("survivors");
         assertHolds(result, Json.GSON.toJsonTree(entry), "class");
     }

@@ -78,6 +78,47 @@ class ReportTest {
     }
 
     @Test
+    void missedLinesAreRankedByCauseAndChangedOnesAreListed() throws Exception {
+        SampleBuild build = new SampleBuild(root);
+        Path source = build.write(
+                "src/Sign.java",
+                String.join(
+                        "\n",
+                        "interface Sign {",
+                        "    static void main(String[] args) {}",
+                        "    static void shown() {}",
+                        "    static void exits() {",
+                        "        System.exit(1);",
+                        "    }",
+                        "}"));
+        assertEquals(
+                0,
+                ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", root + "/classes", source.toString()));
+        build.stage("Sign").put("exec", ReportSample.record(root, "ours.exec", "Sign"));
+        Map<String, Object> gap = Map.of(
+                "code", "blocked", "reason", "it exits.", "nextStep", "Throw.", "methods", List.of("Sign#exits()V"));
+        build.classes.get(0).putAll(Map.of("gaps", List.of(gap), "changedLines", List.of(List.of(2, 5))));
+
+        build.generate();
+
+        assertEquals(
+                JsonParser.parseString("{code: blocked, lines: 2,"
+                        + " classes: [{class: Sign, lines: [5, 6], reason: 'it exits.', nextStep: 'Throw.'}]}"),
+                build.report().getAsJsonArray("missedLines").get(0));
+        assertEquals(
+                JsonParser.parseString("[{class: Sign, lines: [3, 5]}]"),
+                build.report().get("uncoveredChanges"));
+        String console = String.join("\n", build.console.lines);
+        assertTrue(
+                console.contains("  2 lines [blocked] in Sign: it exits.\n    Throw.\n  1 line [no-good-test] in Sign"),
+                console);
+        assertTrue(console.contains("No test covers 2 changed lines:\n  Sign: 3, 5"), console);
+        String summary = Files.readString(build.job().work().root().resolve("summary.md"));
+        assertTrue(summary.contains("- **2 lines**, `blocked`, in `Sign`: it exits. Throw."), summary);
+        assertTrue(summary.contains("### 2 changed lines that no test covers\n\n- `Sign`: 3, 5"), summary);
+    }
+
+    @Test
     void aProfileThatCannotBeTakenCostsOnlyItsField() {
         SampleBuild build = new SampleBuild(root);
         build.stage("Sign");

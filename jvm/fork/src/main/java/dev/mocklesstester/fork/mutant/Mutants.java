@@ -30,15 +30,7 @@ public final class Mutants {
      * @param classBytes from an internal name to the original bytes on the user's classpath, or null
      */
     public static Mutants find(List<String> classNames, Function<String, byte[]> classBytes) {
-        Mutants mutants = new Mutants(classBytes);
-        Pit pit = new Pit(classBytes);
-        for (String name : classNames) {
-            try {
-                mutants.add(name, pit);
-            } catch (RuntimeException e) {
-                mutants.notes.add(name.replace('/', '.') + " is left out of the mutation score: " + e);
-            }
-        }
+        Mutants mutants = withoutMistakes(classNames, classBytes);
         Siblings siblings = new Siblings(classBytes);
         for (String name : classNames) {
             try {
@@ -46,6 +38,20 @@ public final class Mutants {
             } catch (RuntimeException e) {
                 mutants.notes.add(
                         "The tests of " + name.replace('/', '.') + " are checked by PIT's mutants alone: " + e);
+            }
+        }
+        return mutants;
+    }
+
+    /** Is like {@link #find}, for tests that meet only PIT's mutants. */
+    public static Mutants withoutMistakes(List<String> classNames, Function<String, byte[]> classBytes) {
+        Mutants mutants = new Mutants(classBytes);
+        Pit pit = new Pit(classBytes);
+        for (String name : classNames) {
+            try {
+                mutants.add(name, pit);
+            } catch (RuntimeException e) {
+                mutants.notes.add(name.replace('/', '.') + " is left out of the mutation score: " + e);
             }
         }
         return mutants;

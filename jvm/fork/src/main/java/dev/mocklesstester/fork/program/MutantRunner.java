@@ -10,6 +10,7 @@ import dev.mocklesstester.fork.wire.Output;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 
 /** Runs a program against each mutant that would change a value in it, and reports the results that differ. */
 public final class MutantRunner implements Interpreter.Observer {
@@ -31,6 +32,7 @@ public final class MutantRunner implements Interpreter.Observer {
 
     private final Interpreter interpreter;
     private final Surroundings surroundings;
+    private final BooleanSupplier beginMutant;
     private final Output scratch = new Output();
     private final BitSet endlessMutants = new BitSet();
 
@@ -55,7 +57,9 @@ public final class MutantRunner implements Interpreter.Observer {
     /** This is the mutant that is switched on, which the watchdog blames for a hang. */
     private volatile int active = MutantSwitch.NONE;
 
-    public MutantRunner(Interpreter interpreter, Surroundings surroundings) {
+    /** @param beginMutant is called before each mutant is tried, and says whether there is time for it */
+    public MutantRunner(Interpreter interpreter, Surroundings surroundings, BooleanSupplier beginMutant) {
+        this.beginMutant = beginMutant;
         this.interpreter = interpreter;
         this.surroundings = surroundings;
     }
@@ -86,6 +90,10 @@ public final class MutantRunner implements Interpreter.Observer {
         out.i32(suspects.length);
         BitSet unsteady = null;
         for (int mutant : suspects) {
+            if (!beginMutant.getAsBoolean()) {
+                out.i32(mutant).statements(new BitSet()).statements(new BitSet()).flag(false);
+                continue;
+            }
             Results mutated = runWithMutant(used * STEP_FACTOR + STEP_MARGIN, mutant);
             // A blocked effect is no kill: outside the guard it would take place, and the test might well pass.
             BitSet changed = mutated.ending == Ending.BLOCKED ? new BitSet() : original.differences(mutated);

@@ -17,6 +17,7 @@ public final class Codes {
         FIND_MUTANTS,
         TRY_MUTANTS,
         COUNT_MUTANTS,
+        IS_WORN,
         LIST_TESTS,
         RUN_TEST,
         DISCARD_TESTS,

@@ -1,6 +1,6 @@
 package dev.mocklesstester.fork.worker;
 
-import dev.mocklesstester.fork.driver.Driver;
+import dev.mocklesstester.fork.driver.FirstFailure;
 import dev.mocklesstester.fork.driver.Framework;
 import dev.mocklesstester.fork.driver.FrameworkDriver;
 import dev.mocklesstester.fork.load.ScopeLoader;
@@ -8,7 +8,6 @@ import dev.mocklesstester.fork.load.WovenClasses;
 import dev.mocklesstester.fork.mutant.MutantSwitch;
 import dev.mocklesstester.fork.probe.Novelty;
 import dev.mocklesstester.fork.probe.Steps;
-import dev.mocklesstester.fork.wire.Codes.TestEnding;
 import dev.mocklesstester.fork.wire.Input;
 import dev.mocklesstester.fork.wire.Output;
 import dev.mocklesstester.guard.Guard;
@@ -84,21 +83,12 @@ final class TestsOnMutants {
             Guard.disarm();
             MutantSwitch.activate(MutantSwitch.NONE);
         }
-        boolean isOverBudget = Steps.isExhausted() && !failure.hasRevokedSteps;
+        boolean isOverBudget = failure.isOverBudget();
         long used = Steps.used();
         // Undoing the test's changes to static state may run user code, so it gets a new step budget.
         Steps.grant(steps);
         StaticState.end();
-        String blocked = Guard.takeTrip();
-        if (blocked != null) {
-            out.code(TestEnding.BLOCKED).text(blocked);
-        } else if (isOverBudget) {
-            out.code(TestEnding.OVER_BUDGET).text("");
-        } else if (failure.thrownClass != null) {
-            out.code(TestEnding.FAILED).text(failure.thrownClass);
-        } else {
-            out.code(TestEnding.PASSED).text("");
-        }
+        failure.writeEnding(out, Guard.takeTrip(), isOverBudget);
         out.i32((int) used).flag(Guard.hasRunawayThreads());
         int[] infected = Arrays.stream(MutantSwitch.takeInfected())
                 .filter(id -> id < scopes.mutantCount)
@@ -114,28 +104,5 @@ final class TestsOnMutants {
             loader = new ScopeLoader(classes, underTest, scopes.target.names().get(0), true);
         }
         Thread.currentThread().setContextClassLoader(loader);
-    }
-
-    private static final class FirstFailure implements Driver.Listener {
-        /** Only the class of the exception is kept, since asking for its message could run user code. */
-        volatile String thrownClass;
-
-        volatile boolean hasRevokedSteps;
-
-        /** One failure decides the run, so the remaining rows of a parameterised test get no steps. */
-        @Override
-        public void started(String method) {
-            if (thrownClass != null && !Steps.isExhausted()) {
-                hasRevokedSteps = true;
-                Steps.revoke();
-            }
-        }
-
-        @Override
-        public void failed(String method, Throwable thrown) {
-            if (thrownClass == null) {
-                thrownClass = thrown.getClass().getName();
-            }
-        }
     }
 }

@@ -37,6 +37,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jacoco.core.tools.ExecFileLoader;
 
@@ -59,6 +60,9 @@ public final class Worker {
     private int endOfWholeResults;
 
     private volatile boolean isInitializing;
+
+    /** The {@code System.nanoTime} after which the running batch starts no more programs. */
+    private long endOfBatch;
 
     private Worker(Channel channel) {
         this.channel = channel;
@@ -127,6 +131,9 @@ public final class Worker {
             case SET_FIXTURE:
                 readOperations(in);
                 interpreter.fixture = new Fixture(in);
+                break;
+            case IS_WORN:
+                out.flag(Wear.isTooHigh());
                 break;
             default:
                 throw new IllegalArgumentException("unknown command " + command);
@@ -208,7 +215,7 @@ public final class Worker {
         Mutants mutants = Mutants.find(scopes.target.names(), classes::original);
         scopes.weave(mutants);
         MutantSwitch.reset(mutants.list().size() + mutants.mistakes().size());
-        mutantRunner = new MutantRunner(interpreter, surroundings);
+        mutantRunner = new MutantRunner(interpreter, surroundings, this::beginMutant);
         out.i32(mutants.list().size());
         for (Mutant mutant : mutants.list()) {
             out.text(mutant.className()).text(mutant.method()).text(mutant.descriptor());
@@ -250,8 +257,11 @@ public final class Worker {
         void accept(Program program) throws ReflectiveOperationException;
     }
 
+    /** Runs programs until none is left or the batch's time is up. The first one always runs. */
     private void batch(Input in, ProgramAction action) throws ReflectiveOperationException {
-        for (int left = in.i32(); left > 0; left--) {
+        endOfBatch = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(in.i32());
+        int count = in.i32();
+        for (int done = 0; done < count && (done == 0 || hasTimeLeft()); done++) {
             Program program = new Program(in);
             endOfWholeResults = out.length();
             out.code(Progress.RESULT);
@@ -268,6 +278,16 @@ public final class Worker {
         }
         out.code(Progress.FINISHED).flag(interpreter.polluted);
         interpreter.polluted = false;
+    }
+
+    private boolean hasTimeLeft() {
+        return System.nanoTime() - endOfBatch < 0;
+    }
+
+    /** Each mutant is timed afresh, or hundreds of ordinary runs would add up to a hang. */
+    private boolean beginMutant() {
+        watchdog.begin();
+        return hasTimeLeft();
     }
 
     /** Runs on the watchdog's thread, and answers the engine in place of the main thread, which is stuck. */
