@@ -24,7 +24,11 @@ final class Names {
         "org/apache/logging/",
         "org/apache/log4j/",
         "org/apache/commons/logging/",
-        "java/util/logging/"
+        "java/util/logging/",
+        // These time each request that MockMvc sends, and the session and the flash attributes that it leaves.
+        "org/springframework/web/servlet/FrameworkServlet",
+        "org/springframework/web/servlet/FlashMap",
+        "org/springframework/mock/web/MockHttpSession"
     };
 
     private static final String[] INFRASTRUCTURE = {
