@@ -12,6 +12,8 @@ pub struct Controller {
     pub helper: Arc<Block>,
     /// Sends a request in the worker. It takes those beans, the request as text, and the values to put into that.
     pub sender: Arc<Block>,
+    /// Takes back the request that `MockMvc` leaves on the thread when a handler throws.
+    pub clean_up: Arc<Block>,
     pub has_json_path: bool,
     /// Whether `content().json` can compare JSON.
     pub has_json_assert: bool,

@@ -112,7 +112,7 @@ pub fn run(
     let _span = debug_span!("search", class = subject.target.as_str()).entered();
     let mut meter = Meter::new(executor, budget);
     let start = meter.elapsed();
-    let (after_requests, after_adoption);
+    let after_requests;
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.indirect_entries.is_empty();
     explore::disable_file_readers(&mut composer);
@@ -141,15 +141,9 @@ pub fn run(
         && obstacles.blocked.is_empty();
     let (statements, exploration) = (meter.statements, meter.elapsed() - start);
 
-    let mut open = crate::wanted(composer.catalog.subject, composer.catalog.layout);
+    let open = crate::wanted(composer.catalog.subject, composer.catalog.layout);
     let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &open);
     builder.make_archive_natural(&mut archive)?;
-    requests.adopt(&mut builder, &archive)?;
-    after_adoption = requests.rest();
-    if let Some((subject, layout)) = &after_adoption {
-        (composer.catalog.subject, composer.catalog.layout, open) = (subject, layout, crate::wanted(subject, layout));
-        builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &open);
-    }
     let mut suite = builder.finish(&archive)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
     let count = suite.tests.len();
@@ -163,8 +157,8 @@ pub fn run(
     let left_out = builder.left_out;
     obstacles.reads.append(&mut builder.costly_reads());
     let (mutants, has_untried_mutants, kills_more) = (builder.mutants, builder.is_cut_short, builder.kills_more);
-    let has_more_to_find =
-        meter.is_timed() && (covers_more || kills_more || has_untried_mutants || meter.has_hurried());
+    let has_more_to_find = meter.is_timed()
+        && (covers_more || kills_more || has_untried_mutants || meter.has_hurried() || requests.has_hurried);
     // The tests go first, so that the next search starts with their natural values and their kills.
     let calls = suite.tests.iter().filter(|test| test.program.statements.iter().all(|it| it.op.request().is_none()));
     let mut corpus: Vec<Program> = calls.map(|test| edit::prefix(&test.program, test.focus + 1)).collect();

@@ -717,13 +717,11 @@ pub const PRESENT_ELEMENT_ODDS: f32 = 0.65;
 
 // Requests to controllers.
 
-/// Until this share of the time, each handler gets its ordinary request. That is worth overdrawing a short budget for.
-pub const ORDINARY_REQUESTS_END: f64 = 3.0;
+/// Until this share of the time, the values of a failing request are changed.
 pub const REPAIRING_REQUESTS_ENDS: f64 = 0.6;
-/// The shares of the budget for trying other requests, for giving them assertions, and for adopting plain calls.
+/// The shares of the budget for trying other requests, and for giving them assertions.
 pub const VARIED_REQUESTS_SHARE: f64 = 0.35;
 pub const FINISHING_REQUESTS_SHARE: f64 = 0.4;
-pub const ADOPTING_REQUESTS_SHARE: f64 = 0.12;
 /// The rest of the search gets what the requests leave, and at least what this leaves.
 pub const MOST_SHARE_OF_REQUESTS: f64 = 0.8;
 pub const TRIES_FOR_CONTROLLER: usize = 12;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mockless_model::{
-    AnnotationValue, Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, Literal, Origin, Piece, Type,
+    AnnotationValue, Block, BlockKind, BlockParam, ClassInfo, ClassName, CleanUp, Code, Literal, Origin, Piece, Type,
 };
 use mockless_search::endpoints::{Endpoint, InputKind};
 
@@ -64,6 +64,22 @@ pub fn helper(project: &Project, controller: &ClassInfo, endpoints: &[Endpoint])
     }
     let (name, kind, returns) = ("newMockMvc".to_owned(), BlockKind::MockMvc, Type::class(MOCK_MVC));
     Block { name, kind, params, returns, body, throws: false, declarations: Vec::new(), clean_up: None }
+}
+
+/// The block whose clean-up takes a request off the thread.
+pub fn clean_up() -> Block {
+    let body =
+        Code::template("#org/springframework/web/context/request/RequestContextHolder#.resetRequestAttributes();");
+    Block {
+        name: "request".to_owned(),
+        kind: BlockKind::Ambient,
+        params: Vec::new(),
+        returns: Type::Void,
+        body: Code::default(),
+        throws: false,
+        declarations: Vec::new(),
+        clean_up: Some(CleanUp { name: "resetRequest".to_owned(), field: None, body, throws: false }),
+    }
 }
 
 struct Builder<'a> {

@@ -70,6 +70,7 @@ pub(crate) fn controllers(index: &ClassIndex, properties: &Properties, target: &
             endpoints,
             sender: Arc::new(sender::block(&project, &helper)),
             helper: Arc::new(helper),
+            clean_up: Arc::new(mock_mvc::clean_up()),
             has_json_path: project.has("com/jayway/jsonpath/JsonPath"),
             has_json_assert: project.has("org/skyscreamer/jsonassert/JSONAssert"),
             has_hamcrest: project.has("org/hamcrest/Matchers"),

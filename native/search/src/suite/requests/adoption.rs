@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Literal, OpKind, Program};
+use mockless_model::{Arg, Literal, OpKind, Program, TestCase};
 
 use super::ordinary::{Filling, Links, spelling};
 use super::reply::Verdict;
@@ -15,42 +15,28 @@ use crate::compose::Composer;
 use crate::edit;
 use crate::endpoints::{Endpoint, Input};
 use crate::executor::Stopped;
-use crate::explore::Archive;
-use crate::tuning::*;
 
 impl<'a> Stage<'_, 'a, '_> {
-    pub(super) fn adopted(&mut self, archive: &Archive) -> Result<Vec<Candidate<'a>>, Stopped> {
-        let (mut open, mut found) = (self.builder.wanted.clone(), Vec::new());
-        open.difference_with(&self.state.covered);
-        let (deadline, mut tried) = (self.builder.meter.spent() + ADOPTING_REQUESTS_SHARE, Vec::new());
-        for probe in open.clone().ones() {
-            let Some(kept) = archive.probes[probe].best.as_ref().filter(|it| it.is_usable && open.contains(probe))
-            else {
-                continue;
-            };
-            if tried.contains(&&kept.program) || self.builder.meter.is_late(deadline) {
-                continue;
-            }
-            tried.push(&kept.program);
-            let Some(scenario) = self.as_request(&kept.program)? else { continue };
-            let Some(trial) = self.try_out(scenario)?.filter(|it| self.may_expect(it) && !it.probes.is_disjoint(&open))
-            else {
-                continue;
-            };
-            let gain = &trial.probes & &open;
-            open.difference_with(&gain);
-            let trial = self.plainer(trial, &gain)?;
-            let cause = self.cause_of(&trial);
-            if cause.is_none() {
-                self.state.ordinary.push(trial.clone());
-            }
-            found.push(Candidate { trial, cause, purpose: Purpose::Gain });
-        }
-        Ok(found)
+    /// The test as a request, if that takes the same way and kills the same mutants. `own` is what its call hits.
+    pub(super) fn adopted(
+        &mut self,
+        test: &TestCase,
+        own: &FixedBitSet,
+        kills: &[usize],
+    ) -> Result<Option<TestCase>, Stopped> {
+        let Some(scenario) = self.as_request(&edit::prefix(&test.program, test.focus + 1))? else { return Ok(None) };
+        let Some(trial) = self.try_out(scenario)?.filter(|it| self.may_expect(it) && own.is_subset(&it.probes)) else {
+            return Ok(None);
+        };
+        let cause = self.cause_of(&trial);
+        self.state.ordinary.extend(cause.is_none().then(|| trial.clone()));
+        self.state.live = kills.to_vec();
+        let finished = self.finish(&Candidate { trial, cause, purpose: Purpose::Gain }, 0)?;
+        Ok(finished.filter(|it| it.kills.len() == kills.len()).map(|it| it.printed))
     }
 
     fn as_request(&mut self, program: &Program) -> Result<Option<Scenario<'a>>, Stopped> {
-        let (subject, at) = (self.state.subject, self.builder.composer.catalog.focus(program, program.len()));
+        let (subject, at) = (self.state.subject, program.len() - 1);
         let call = &program.statements[at];
         let is_called = |it: &&Endpoint| {
             call.op
@@ -115,36 +101,6 @@ impl<'a> Stage<'_, 'a, '_> {
             }
         }
         Ok(Some(scenario))
-    }
-
-    /// Gives each input its usual value, and leaves out each statement, as far as the request still gains the same.
-    fn plainer(&mut self, mut best: Trial<'a>, gain: &FixedBitSet) -> Result<Trial<'a>, Stopped> {
-        let still_gains = |trial: &Trial, best: &Trial| gain.is_subset(&trial.probes) && trial.verdict == best.verdict;
-        let Scenario { controller, endpoint, .. } = best.scenario;
-        let usual = Scenario::filled(controller, endpoint, best.scenario.world.clone(), Filling::USUAL);
-        for (at, value) in usual.values.into_iter().enumerate() {
-            if best.scenario.values[at] != value {
-                best = self.try_out(best.scenario.with(at, value))?.filter(|it| still_gains(it, &best)).unwrap_or(best);
-            }
-        }
-        for at in (0..best.scenario.world.program.len()).rev() {
-            let World { program, beans, rows, .. } = &*best.scenario.world;
-            if program.is_used(at) || beans.contains(&at) || rows.iter().any(|(_, var)| *var == at) {
-                continue;
-            }
-            let moved = |var: usize| var - usize::from(var > at);
-            let world = World {
-                recipe: Recipe::default(),
-                program: edit::remove(program, 1 << at),
-                beans: beans.iter().copied().map(moved).collect(),
-                rows: rows.iter().map(|(class, var)| (class.clone(), moved(*var))).collect(),
-                offers: Vec::new(),
-            };
-            let Some(world) = self.examined(world)? else { continue };
-            let trial = self.try_out(Scenario { world: Rc::new(world), ..best.scenario.clone() })?;
-            best = trial.filter(|it| still_gains(it, &best)).unwrap_or(best);
-        }
-        Ok(best)
     }
 
     /// `None` if this is the first request of its handler that succeeds.

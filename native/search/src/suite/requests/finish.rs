@@ -162,7 +162,9 @@ impl<'a> Stage<'_, 'a, '_> {
                 return None;
             }
             expected.insert(focus, thrown(class, checks.get(1).map(|it| &it.check.claim)));
-            return Some(TestCase::new(program, focus, expected));
+            let mut test = TestCase::new(program, focus, expected);
+            test.restoration.blocks.push(scenario.controller.clean_up.clone());
+            return Some(test);
         }
         let has_json_path = scenario.controller.has_json_path && scenario.controller.has_hamcrest;
         for Planned { mut check, keys, .. } in if has_json_path { checks.to_vec() } else { with_one_json_check(checks) }

@@ -26,7 +26,6 @@ use super::{Suite, SuiteBuilder, TakenPath};
 use crate::Subject;
 use crate::endpoints::{Controller, Endpoint};
 use crate::executor::{Layout, Mutant, Stopped};
-use crate::explore::Archive;
 use crate::tuning::*;
 use reply::Verdict;
 use scenario::Trial;
@@ -38,7 +37,9 @@ pub(crate) struct Requests<'a> {
     layout: &'a Layout,
     /// The probes that the existing tests or these hit.
     pub covered: FixedBitSet,
-    pub mutants: Vec<Mutant>,
+    /// Whether a request was left out for lack of time.
+    pub has_hurried: bool,
+    mutants: Vec<Mutant>,
     live: Vec<usize>,
     tests: Vec<RequestTest>,
     ordinary: Vec<Trial<'a>>,
@@ -85,8 +86,19 @@ struct Stage<'s, 'a, 'b> {
 
 impl<'a> Requests<'a> {
     pub fn new(subject: &'a Subject<'a>, layout: &'a Layout) -> Self {
-        let (mutants, live, tests, ordinary, worlds, shown) = Default::default();
-        Requests { subject, layout, covered: layout.baseline.clone(), mutants, live, tests, ordinary, worlds, shown }
+        let (has_hurried, mutants, live, tests, ordinary, worlds, shown) = Default::default();
+        Requests {
+            subject,
+            layout,
+            covered: layout.baseline.clone(),
+            has_hurried,
+            mutants,
+            live,
+            tests,
+            ordinary,
+            worlds,
+            shown,
+        }
     }
 
     /// Writes the tests that follow from the annotations.
@@ -96,7 +108,7 @@ impl<'a> Requests<'a> {
         for controller in &subject.controllers {
             let mut candidates = Vec::new();
             for endpoint in controller.endpoints.iter().filter(|it| is_selected(subject, controller, it)) {
-                if !stage.builder.meter.is_late(ORDINARY_REQUESTS_END) {
+                if !stage.is_out_of_time(None) {
                     candidates.extend(stage.ordinary(controller, endpoint)?);
                 }
             }
@@ -114,13 +126,6 @@ impl<'a> Requests<'a> {
         Ok(())
     }
 
-    /// Turns into requests the plain calls of handlers that reach what no request has.
-    pub fn adopt(&mut self, builder: &mut SuiteBuilder<'a, '_>, archive: &Archive) -> Result<(), Stopped> {
-        let mut stage = Stage { builder, state: self };
-        let candidates = stage.adopted(archive)?;
-        stage.keep_best(candidates)
-    }
-
     /// The class as the rest of the search is to see it, for which these tests count as existing ones.
     pub fn rest(&self) -> Option<(Subject<'a>, Layout)> {
         if self.tests.is_empty() {
@@ -133,13 +138,21 @@ impl<'a> Requests<'a> {
         ))
     }
 
-    /// Puts the tests in front of those of the suite, with the ways that they go.
+    /// Turns the suite's plain calls of handlers into requests where that loses nothing, and puts these tests first.
     pub fn join(
         &mut self,
-        builder: &mut SuiteBuilder,
+        builder: &mut SuiteBuilder<'a, '_>,
         suite: &mut Suite,
         paths: &mut Vec<TakenPath>,
     ) -> Result<(), Stopped> {
+        let mut stage = Stage { builder, state: self };
+        for ((test, path), kills) in suite.tests.iter_mut().zip(&*paths).zip(&suite.kills) {
+            if !stage.is_out_of_time(None)
+                && let Some(request) = stage.adopted(test, &path.probes, kills)?
+            {
+                *test = request;
+            }
+        }
         let mut tests = std::mem::take(&mut self.tests);
         tests.sort_by_key(|test| test.rank);
         if builder.mutants.is_empty() && !tests.is_empty() {
@@ -185,7 +198,7 @@ impl<'a> Stage<'_, 'a, '_> {
                     waiting.push((rank, candidate));
                     continue;
                 }
-                if self.builder.meter.is_late(if round == 0 { ORDINARY_REQUESTS_END } else { deadline }) {
+                if self.is_out_of_time((round > 0).then_some(deadline)) {
                     continue;
                 }
                 tries_for_kills += usize::from(!is_needed);
@@ -199,6 +212,14 @@ impl<'a> Stage<'_, 'a, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Without a `deadline`, the work is worth overdrawing a short budget for, as a handler's first test is.
+    fn is_out_of_time(&mut self, deadline: Option<f64>) -> bool {
+        let meter = &self.builder.meter;
+        let is_late = meter.is_past(WRITING_ENDS) || deadline.is_some_and(|it| meter.is_late(it));
+        self.state.has_hurried |= is_late;
+        is_late
     }
 
     /// The mutants in the methods that no existing test reaches. A handler that only names a view counts too.

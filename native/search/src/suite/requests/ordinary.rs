@@ -100,7 +100,7 @@ impl<'a> Stage<'_, 'a, '_> {
         controller: &'a Controller,
         endpoint: &'a Endpoint,
     ) -> Result<Option<Candidate<'a>>, Stopped> {
-        let recipes = self.recipes(controller, endpoint);
+        let recipes = self.recipes(controller, endpoint)?;
         let mut best: Option<Trial> = None;
         'fillings: for filling in [Filling::USUAL].into_iter().chain(OTHER_FILLINGS) {
             for recipe in &recipes {
@@ -169,7 +169,7 @@ impl<'a> Stage<'_, 'a, '_> {
                 changes.extend(others.iter().map(|text| (at, Value::Plain(usual::typed(input, text)))));
             }
             for (at, value) in changes {
-                if tried.len() >= MOST_REPAIRS_OF_REQUEST || self.builder.meter.is_late(REPAIRING_REQUESTS_ENDS) {
+                if tried.len() >= MOST_REPAIRS_OF_REQUEST || self.is_out_of_time(Some(REPAIRING_REQUESTS_ENDS)) {
                     break 'changes;
                 }
                 if scenario.values[at].as_ref() == Some(&value) || tried.contains(&(at, value.clone())) {

@@ -39,7 +39,7 @@ impl<'a> Stage<'_, 'a, '_> {
         for Variation { scenario, cause, mut purpose, topic } in all {
             // A handler whose constraints another has shown still gets one test, which shows that it validates at all.
             let is_shown = topic.as_ref().is_some_and(|it| self.state.shown.contains(it));
-            if is_shown && (has_violation || purpose != Purpose::Violation) || self.builder.meter.is_late(deadline) {
+            if is_shown && (has_violation || purpose != Purpose::Violation) || self.is_out_of_time(Some(deadline)) {
                 continue;
             }
             let Some(mut trial) = self.try_out(scenario)? else { continue };
@@ -133,7 +133,7 @@ impl<'a> Stage<'_, 'a, '_> {
         }
 
         for recipe in
-            self.recipes(base.controller, base.endpoint).iter().filter(|_| base.endpoint.verb != "GET").take(2)
+            self.recipes(base.controller, base.endpoint)?.iter().filter(|_| base.endpoint.verb != "GET").take(2)
         {
             let Some(world) = self.world(base.controller, recipe)? else { continue };
             for at in (0..inputs.len())

@@ -97,23 +97,20 @@ impl World {
 
 impl Stage<'_, '_, '_> {
     /// The set-ups to try for an endpoint: with one row of each class that it may need, with two, and with none.
-    pub(super) fn recipes(&mut self, controller: &Controller, endpoint: &Endpoint) -> Vec<Recipe> {
-        let Some(bare) = self.known_world(controller, &Recipe::default()) else { return Vec::new() };
+    pub(super) fn recipes(&mut self, controller: &Controller, endpoint: &Endpoint) -> Result<Vec<Recipe>, Stopped> {
+        let Some(bare) = self.world(controller, &Recipe::default())? else { return Ok(Vec::new()) };
         let rows = rows::needed(self.builder.composer, &bare.program, endpoint);
         let mut recipes =
             vec![Recipe { rows: rows.clone() }, Recipe { rows: [rows.clone(), rows].concat() }, Recipe::default()];
         recipes.dedup();
-        recipes
-    }
-
-    fn known_world(&self, controller: &Controller, recipe: &Recipe) -> Option<Rc<World>> {
-        self.state.worlds.iter().find(|(class, known, _)| *class == controller.class && known == recipe)?.2.clone()
+        Ok(recipes)
     }
 
     /// `None` if no such set-up can be made to run.
     pub(super) fn world(&mut self, controller: &Controller, recipe: &Recipe) -> Result<Option<Rc<World>>, Stopped> {
-        if self.state.worlds.iter().any(|(class, known, _)| *class == controller.class && known == recipe) {
-            return Ok(self.known_world(controller, recipe));
+        let mut known = self.state.worlds.iter();
+        if let Some((.., world)) = known.find(|(class, known, _)| *class == controller.class && known == recipe) {
+            return Ok(world.clone());
         }
         let mut world = None;
         if *recipe == Recipe::default() {
