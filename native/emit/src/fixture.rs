@@ -46,6 +46,7 @@ pub fn write(scope: &mut Scope, fixture: &Fixture, chores: &[Chore], members: &m
     let mut taken = Variables::default();
     taken.reserve(chores.iter().filter_map(|chore| chore.field.as_deref()));
     taken.reserve(scope.inherited_fields().iter().map(String::as_str));
+    fixture.locals.iter().for_each(|(statement, name)| taken.give(*statement, name));
     set_up.add_program(scope, &fixture.set_up, assigned, taken);
     let names = [format!("setUp{suffix}"), "setUpFixture".to_owned()];
     additions.extend(set_up.print(scope, fixture.scope, Phase::SetUp, &names, members));

@@ -29,9 +29,9 @@ mod telling;
 mod typed;
 mod web;
 
-pub use fakes::{Fake, Places, render_fakes};
+pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
-pub use helpers::example::render_example;
+pub use helpers::example::{render_example, render_wiring};
 pub use helpers::files::file_blocks;
 pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;

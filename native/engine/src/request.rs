@@ -66,6 +66,8 @@ pub struct Options {
     pub tag: Option<String>,
     pub fakes: bool,
     #[serde(default)]
+    pub fake_types: Vec<String>,
+    #[serde(default)]
     pub inject_fields: bool,
     #[serde(default)]
     pub append: bool,
@@ -117,6 +119,7 @@ impl Request {
             output_dir,
             tag,
             fakes,
+            fake_types,
             inject_fields,
             append,
             accept,
@@ -148,6 +151,7 @@ impl Request {
                 seconds_per_class,
                 executions_per_class,
                 fakes,
+                fake_types,
                 inject_fields,
                 ignore_existing_tests,
                 without,

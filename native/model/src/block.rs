@@ -48,7 +48,7 @@ pub enum BlockKind {
     Fake,
     /// The block makes a bean or an annotation, as input for code that uses reflection.
     Sample,
-    /// The block makes an object and injects its collaborators, as Spring would.
+    /// The block does a part of a container's work: it gives one of a framework's objects, or sets a private field.
     Wiring,
     /// The block makes all beans of the graph, and gives them in an array. It has no body: the graph is printed.
     Graph(Arc<Graph>),
@@ -78,6 +78,15 @@ pub enum BlockKind {
     Ambient,
     /// The block is a field or method that the test class inherits from the team's base class, so it has no body.
     Inherited { member: Member },
+}
+
+impl Block {
+    /// The name of the helper that sets a private field, given the object, the field's name and a value.
+    pub const FIELD_SETTER: &str = "setField";
+
+    pub fn is_field_setter(&self) -> bool {
+        self.kind == BlockKind::Wiring && self.name == Block::FIELD_SETTER
+    }
 }
 
 impl BlockKind {

@@ -10,6 +10,8 @@ pub struct Fixture {
     pub scope: FixtureScope,
     pub fields: Vec<FixtureField>,
     pub set_up: Program,
+    /// The names of those statements of `set_up` that give no field, where a name has been chosen.
+    pub locals: Vec<(usize, String)>,
     /// The clean-up. Its statements read `fields` through [`OpKind::Name`].
     pub tear_down: Program,
 }

@@ -9,7 +9,10 @@ pub struct ClassName(Arc<str>);
 
 /// Whether a method's name says that it asks for something, as `findByCode` does, and has no effect of its own.
 pub fn is_question(method: &str) -> bool {
-    let verbs = ["get", "find", "lookup", "load", "fetch", "list", "search", "count", "exists", "is", "has", "can"];
+    let verbs = [
+        "get", "find", "lookup", "load", "fetch", "list", "search", "select", "query", "count", "exists", "is", "has",
+        "can",
+    ];
     verbs.iter().filter_map(|verb| method.strip_prefix(verb)).any(|rest| !rest.starts_with(char::is_lowercase))
 }
 

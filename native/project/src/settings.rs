@@ -112,6 +112,8 @@ pub struct SearchSettings {
     /// If set, this budget replaces `seconds_per_class` and makes the run repeatable.
     pub executions_per_class: Option<u64>,
     pub fakes: bool,
+    /// The classes that always get a fake where they are collaborators, by their simple or full names.
+    pub fake_types: Vec<String>,
     pub inject_fields: bool,
     pub ignore_existing_tests: bool,
     /// The features that `experimental.without` turns off.

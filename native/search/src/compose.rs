@@ -6,6 +6,7 @@ use mockless_analysis::Protocol;
 use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program, Type};
 use rustc_hash::FxHashMap;
 
+use crate::arrange::Arrangement;
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
 use crate::chance::{Chance, odds_for_few};
 use crate::executor::Layout;
@@ -25,6 +26,7 @@ pub(crate) struct Composer<'a> {
     pub dimension: Option<usize>,
     /// Whether the objects now being made are for a call of another class, which must somehow get to the target.
     pub is_indirect: bool,
+    pub arrangement: Option<Arrangement>,
 }
 
 /// A request for a value of type `ty`. `depth` counts how far it is nested in the arguments of other calls.
@@ -46,15 +48,21 @@ impl<'a> Composer<'a> {
             protocols: FxHashMap::default(),
             dimension: None,
             is_indirect: false,
+            arrangement: None,
         }
     }
 
     /// Appends a call of the operation, on `receiver` if one is given, and returns its variable.
     pub fn call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
-        let entry = self.catalog.op(op);
-        if entry.op.is_single() {
+        if self.catalog.op(op).op.is_single() {
             return self.single(program, op);
         }
+        let needs = if depth == 0 { self.catalog.needs_of_entry(op) } else { None };
+        self.arranging(needs, |composer| composer.append_call(program, op, receiver, depth))
+    }
+
+    fn append_call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
+        let entry = self.catalog.op(op);
         let (operation, params) = (entry.op.clone(), entry.params.clone());
         let count = if operation.takes_any_number() { self.length_for(program) } else { params.len() };
         let mut args: Vec<Arg> = Vec::with_capacity(count);
@@ -62,7 +70,10 @@ impl<'a> Composer<'a> {
             let position = position.min(params.len() - 1);
             let need = Need { ty: params[position], taker: Some((op, position)), depth };
             args.push(match receiver {
-                _ if position > 0 || !operation.has_receiver() => self.argument(program, need, &args),
+                _ if position > 0 || !operation.has_receiver() => {
+                    let arg = self.argument(program, need, &args);
+                    self.agreed((op, position), arg)
+                }
                 Some(var) => Arg::Var(var),
                 None => Arg::Var(self.receiver(program, need)?),
             });
@@ -75,6 +86,9 @@ impl<'a> Composer<'a> {
             && let Arg::Var(receiver) = args[0]
         {
             self.prepare(program, receiver, op, depth + 2);
+        }
+        if let Some(method) = operation.member().filter(|_| depth == 0 && self.catalog.needs_of_entry(op).is_some()) {
+            self.arrange(program, method);
         }
         (program.len() < self.catalog.longest_program()).then(|| program.push(&operation, args))
     }
@@ -94,6 +108,7 @@ impl<'a> Composer<'a> {
         let latest = program.statements.iter().rev().find(|statement| statement.op.kind == OpKind::ArrayOf);
         let repeats = latest.is_some() && self.chance.odds(REPEAT_ARRAY_LENGTH_ODDS);
         match (self.dimension, latest) {
+            _ if self.arrangement.is_some() => self.chance.of(ANSWER_LENGTHS),
             (Some(length), _) => length,
             (None, Some(array)) if repeats => array.args.len(),
             _ => self.chance.of(ARRAY_LENGTHS),
@@ -244,7 +259,7 @@ impl<'a> Composer<'a> {
             }
             return self.literal(need, shape).map(Arg::Literal);
         }
-        if let Some(op) = self.catalog.single_of(need.ty) {
+        if let Some(op) = self.catalog.single_of(need.ty).filter(|op| !self.makes_by_hand(*op)) {
             return self.single(program, op).map(Arg::Var);
         }
         if need.depth > DEEPEST_ARGUMENT || program.len() >= self.catalog.longest_program() {
@@ -254,6 +269,7 @@ impl<'a> Composer<'a> {
             return self.make(program, Need { ty: narrower, taker: None, depth: need.depth + 1 });
         }
         let producers = self.catalog.producers(need.ty);
+        let plainest = self.plainest(need, &producers);
         let (catalog, is_indirect) = (&self.catalog, self.is_indirect);
         let is_deep = need.depth > DEEP_ARGUMENT;
         let trust = |source: Source| match source {
@@ -270,8 +286,8 @@ impl<'a> Composer<'a> {
                     * if brings_target { NEAR_CALLER_FACTOR } else { 1.0 }
             }
         };
-        let source = self.chance.weighted(&producers, |producer| producer.weight * trust(producer.source))?;
-        let var = match source.source {
+        let by_weight = || Some(self.chance.weighted(&producers, |it| it.weight * trust(it.source))?.source);
+        let var = match plainest.or_else(by_weight)? {
             Source::Narrower(ty) => return self.make(program, Need { ty, depth: need.depth + 1, ..need }),
             Source::Op(op) => self.produce(program, op, need.depth)?,
             Source::Downcast(op, cast) => {
@@ -329,7 +345,10 @@ impl<'a> Composer<'a> {
             return self.single(program, op);
         }
         let reuse = if depth > 1 { NESTED_REUSE_RECIPE_ODDS } else { REUSE_RECIPE_ODDS };
-        if let Some((recipe, var)) = self.chance.pick(&entry.stats.recipes)
+        // An object that was made for another call lacks what this one reads.
+        let is_arranged = self.arrangement.is_some() && (entry.params.is_empty() || entry.op.takes_any_number());
+        if !is_arranged
+            && let Some((recipe, var)) = self.chance.pick(&entry.stats.recipes)
             && program.len() + recipe.len() < self.catalog.longest_program()
             && self.chance.odds(reuse)
         {
@@ -345,7 +364,7 @@ impl<'a> Composer<'a> {
         };
         let var = self.call_setters(program, var, depth + 1);
         let mut odds = if empty_container { FILL_COLLECTION_ODDS } else { CALL_NEW_OBJECT_ODDS / (1.0 + depth as f32) };
-        while fresh && self.chance.odds(odds) {
+        while fresh && (empty_container || self.arrangement.is_none()) && self.chance.odds(odds) {
             self.act_on(program, var, depth + 2);
             odds *= FURTHER_CALL_FACTOR;
         }

@@ -1,5 +1,6 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
+mod arrange;
 mod budget;
 mod callers;
 mod catalog;
@@ -14,6 +15,7 @@ mod explore;
 mod makers;
 mod mutate;
 mod order;
+mod reached;
 mod sample_files;
 mod setters;
 mod singles;
@@ -23,6 +25,7 @@ mod subject;
 mod suite;
 mod suited;
 mod survivors;
+mod trial;
 mod tuning;
 mod values;
 mod verdict;
@@ -41,11 +44,13 @@ pub use catalog::{Pool, is_offered, is_one_call, jdk_supplies};
 use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
+pub use reached::Reached;
 pub use sample_files::SampleFile;
-pub use standing::{is_decorator, is_known_source};
+pub use standing::{fake_of, is_decorator, is_known_source, is_our_fake, is_own_code};
 pub use subject::Subject;
 pub use suite::{Rewrite, Spare, TakenPath, confirm_rewrites};
 pub use survivors::goals;
+pub use trial::{Trial, try_bean};
 use tuning::*;
 
 #[derive(Clone, Copy, Debug)]

@@ -67,11 +67,15 @@ impl Composer<'_> {
     pub fn mutate(&mut self, parent: &Program, aim: Aim) -> Program {
         let mut program = parent.clone();
         let mut left = self.chance.of(CHANGE_COUNTS);
-        for _ in 0..MOST_CHANGE_ATTEMPTS {
-            if left > 0 && self.change(&mut program, aim).is_some() {
-                left -= 1;
+        let last = parent.statements.get(self.catalog.last_target_call(parent));
+        let needs = last.and_then(|call| self.catalog.needs_of_entry(OpId::of(&call.op)));
+        self.arranging(needs, |composer| {
+            for _ in 0..MOST_CHANGE_ATTEMPTS {
+                if left > 0 && composer.change(&mut program, aim).is_some() {
+                    left -= 1;
+                }
             }
-        }
+        });
         let program = self.tidy(program);
         if program.is_empty() || program.len() > self.catalog.longest_program() || has_absurd_cut(&program) {
             parent.clone()
@@ -100,6 +104,9 @@ impl Composer<'_> {
         let has_text = || edit::literals(program).any(|(_, literal)| values::length(literal).is_some());
         if !is_direct && has_text() && self.chance.odds(VARY_INDIRECT_INPUT_ODDS) {
             return self.vary_literal(program);
+        }
+        if self.arrangement.is_some() && self.chance.odds(REARRANGE_ODDS) {
+            return self.rearrange(program);
         }
         match self.chance.below(100) {
             0..34 => self.vary_literal(program),

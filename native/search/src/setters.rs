@@ -16,6 +16,9 @@ impl Composer<'_> {
         if !is_new || class.origin == Origin::Jdk || self.catalog.subject.family.contains(&class.name) {
             return var;
         }
+        if self.set_read_properties(program, var, depth).is_some() {
+            return var;
+        }
         let ty = self.catalog.type_of(program, var);
         let is_builder = class.simple_name().ends_with("Builder");
         let mut setters: Vec<(Setter, f32)> = Vec::new();

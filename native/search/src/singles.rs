@@ -39,6 +39,31 @@ impl Catalog<'_> {
         self.singles.iter().copied().find(|op| self.is_graph(*op) && !self.op(*op).stats.is_banned)
     }
 
+    /// The program with a variable for each fake that the call at `focus` may reach, so that those can be read.
+    pub(crate) fn with_fakes_named(&mut self, base: &Program, focus: usize) -> Program {
+        let mut program = base.clone();
+        let Some(graph) = base.statements.iter().position(is_graph).filter(|graph| *graph < focus) else {
+            return program;
+        };
+        let called = base.statements[focus].op.member().cloned();
+        let Some(needs) = called.and_then(|method| self.needs(&method)) else { return program };
+        for &(fake, _) in needs.fakes.iter().rev().filter(|(_, is_told)| *is_told || needs.fakes.len() <= FEW_FAKES) {
+            let op = self.op(fake).op.clone();
+            if base.statements.iter().all(|statement| statement.op.id != op.id) {
+                edit::insert(&mut program, graph + 1, |head| head.push(&op, vec![Arg::Var(graph)]));
+            }
+        }
+        program
+    }
+
+    /// Whether the class is one of the project's beans, whose methods ask its collaborators and show no state.
+    pub(crate) fn is_component(&self, ty: &mockless_model::Type) -> bool {
+        let is_it = |block: &&std::sync::Arc<mockless_model::Block>| {
+            matches!(block.kind, BlockKind::Bean(_)) && block.returns == *ty
+        };
+        self.subject.blocks.iter().any(|block| is_it(&block)) && self.origin_of_type(ty) != mockless_model::Origin::Test
+    }
+
     /// How many statements a program may have. Those for single objects are printed in the fixture, so they are extra.
     pub(crate) fn longest_program(&self) -> usize {
         if self.singles.is_empty() { LONGEST_PROGRAM } else { LONGEST_PROGRAM_WITH_FIXTURE }
@@ -62,6 +87,19 @@ impl Composer<'_> {
             });
         }
         (program.len() < self.catalog.longest_program()).then(|| program.push(&operation, args))
+    }
+
+    /// Whether to build the target anew for once, since only its constructor can give it other settings.
+    pub(crate) fn makes_by_hand(&mut self, bean: OpId) -> bool {
+        let catalog = &self.catalog;
+        let takes_setting = |op: &OpId| {
+            let entry = catalog.op(*op);
+            matches!(entry.op.kind, OpKind::Construct(_))
+                && entry.returns == catalog.op(bean).returns
+                && entry.costs.as_maker < ABSURD
+                && entry.params.iter().any(|param| catalog.shape(*param).is_some())
+        };
+        catalog.entries.iter().any(takes_setting) && self.chance.odds(UNWIRED_TARGET_ODDS)
     }
 
     /// The argument that the operation had when it first worked, so that all tests share their set-up.

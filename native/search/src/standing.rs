@@ -1,5 +1,7 @@
 //! What a class is to the project: its public API, its internals, a library that it uses, or a stranger.
 
+use std::sync::Arc;
+
 use mockless_index::ClassIndex;
 use mockless_model::{ClassInfo, ClassName, Nesting, Origin};
 
@@ -36,6 +38,25 @@ pub fn is_known_source(index: &ClassIndex, class: &ClassInfo, wanted: &ClassName
         || is_same_library(&class.name, wanted)
         || is_test_support(&class.name)
         || is_used_by_project(index, &class.name)
+}
+
+/// Whether the class is of the project, its tests, or a dependency whose packages start as those of the project's class
+/// `home` do, which is mostly another of its modules.
+pub fn is_own_code(class: &ClassInfo, home: &ClassName) -> bool {
+    class.origin < Origin::Dependency
+        || (class.origin == Origin::Dependency && home.package().contains('/') && is_same_library(&class.name, home))
+}
+
+/// The fake that this run or an earlier one has written for a class. Where there is one, it replaces the real objects.
+pub fn fake_of(index: &ClassIndex, class: &ClassName) -> Option<Arc<ClassInfo>> {
+    index.class(class).filter(|class| class.origin != Origin::Jdk)?;
+    let own = class.local().replace('$', "");
+    let is_named = |it: &ClassName| ["Fake", "Stub"].iter().any(|prefix| it.local().strip_prefix(prefix) == Some(&own));
+    index.subtypes(class).into_iter().filter(is_named).filter_map(|name| index.class(&name)).find(|it| is_our_fake(it))
+}
+
+pub fn is_our_fake(class: &ClassInfo) -> bool {
+    class.origin == Origin::Test && class.methods.iter().any(|it| ["failingWith", "idFor"].contains(&&*it.name))
 }
 
 /// Whether the class only wraps another object of the type: each of its constructors takes one.

@@ -73,6 +73,40 @@ pub const HELPER_EXTRA_SIZE: usize = 40;
 pub const LONGEST_PROGRAM: usize = 48;
 /// The same with the statements that will stand in a fixture. A run reports only on the first 64.
 pub const LONGEST_PROGRAM_WITH_FIXTURE: usize = 62;
+
+// Components, their beans and their fakes.
+pub const MOST_REACHED_METHODS: usize = 3_000;
+/// The odds of telling a fake what to answer, by what it would otherwise give: null, an empty container or a zero.
+pub const NEEDED_ANSWER_ODDS: f32 = 0.92;
+pub const CONTAINER_ANSWER_ODDS: f32 = 0.9;
+pub const PLAIN_ANSWER_ODDS: f32 = 0.4;
+pub const FAILING_FAKE_ODDS: f32 = 0.02;
+pub const ROW_THROUGH_SERVICE_ODDS: f32 = 0.1;
+pub const OTHER_SETTING_ODDS: f32 = 0.2;
+/// Each new program scales those odds by one of these, since a call that asks many fakes has no room for all answers.
+pub const ANSWER_RICHNESS: [f32; 4] = [1.0, 1.0, 0.6, 0.2];
+pub const ANSWER_LENGTHS: [usize; 10] = [1, 1, 1, 1, 1, 1, 1, 1, 2, 0];
+pub const PLAINEST_ANSWER_ODDS: f32 = 0.92;
+pub const FAILURES_OF_PLAINEST_WAY: f32 = 30.0;
+pub const READ_PROPERTY_ODDS: f32 = 0.96;
+pub const COPIED_TEXT_SHARE: f32 = 0.3;
+pub const COPIED_VALUE_SHARE: f32 = 0.5;
+pub const ROOM_AFTER_ANSWERS: usize = 6;
+pub const AGREEMENT_ODDS: f32 = 0.92;
+/// The id that a fake gives its first row.
+pub const FIRST_ID: i64 = 1;
+pub const FUTURE_END_ODDS: f32 = 0.7;
+pub const REARRANGE_ODDS: f32 = 0.25;
+pub const MISSING_PROPERTY_ODDS: f32 = 0.5;
+pub const REPLACED_ANSWER_FACTOR: f32 = 0.05;
+/// A call that reaches no more fakes than this has all of them read, and not only those that it tells something.
+pub const FEW_FAKES: usize = 3;
+/// The odds and the cost of making a component by hand, with other settings, though the fixture has one.
+pub const UNWIRED_TARGET_ODDS: f32 = 0.05;
+pub const UNWIRED_TARGET_COST: u32 = 8;
+pub const TRIES_OF_ADAPTER_METHOD: usize = 4;
+pub const MOST_ADAPTER_METHODS: usize = 12;
+
 /// How far the making of arguments for arguments may nest. The test's own calls have depth 0.
 pub const DEEPEST_ARGUMENT: u32 = 8;
 
@@ -248,7 +282,6 @@ pub const ARRAY_OF_NULLS_WEIGHT: f32 = 0.3;
 pub const SAMPLE_BEAN_WEIGHT: f32 = 2.5;
 pub const JDK_BLOCK_WEIGHT: f32 = 1.5;
 pub const BLOCK_WEIGHT: f32 = 5.0;
-pub const UNWIRED_CONSTRUCTOR_WEIGHT: f32 = 0.5;
 pub const CONSTRUCTOR_WEIGHT: f32 = 6.0;
 pub const SUBCLASS_OF_TARGET_WEIGHT: f32 = 0.5;
 pub const SUBTYPE_WEIGHT: f32 = 2.5;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Annotation, Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
+use mockless_model::{Bindings, ClassInfo, Origin, Type};
 use mockless_search::{Subject, is_decorator, is_known_source, is_offered, jdk_supplies};
 
-pub const CONTAINERS: [&str; 4] = ["org/springframework/", "javax/", "jakarta/", "com/google/inject/"];
-pub const INJECTIONS: [&str; 6] = ["Autowired", "Inject", "Resource", "Value", "PersistenceContext", "EJB"];
+use crate::wiring::components::{INJECTIONS, annotated_methods, injected_fields};
+
 const MOST_UNIMPLEMENTED_TYPES: usize = 16;
 const MOST_COLLABORATORS: usize = 80;
 const IMPLEMENTATIONS_FOLLOWED: usize = 2;
@@ -115,29 +115,4 @@ fn injected_types(index: &ClassIndex, class: &ClassInfo) -> Vec<Type> {
     let fields = injected_fields(index, class).into_iter().map(|(_, field)| field.ty);
     let setters = annotated_methods(index, class, &INJECTIONS).into_iter().flat_map(|(_, method)| method.params);
     fields.chain(setters.map(|param| param.ty)).collect()
-}
-
-/// The fields that Spring or the like injects. Final ones are left out: Lombok injects those through the constructor.
-pub fn injected_fields(index: &ClassIndex, class: &ClassInfo) -> Vec<(ClassName, FieldInfo)> {
-    let lineage = std::iter::once(class.name.clone()).chain(index.supertypes(&class.name));
-    let declared = lineage.filter_map(|name| index.class(&name)).flat_map(|owner| {
-        let injected = owner.fields.iter().filter(|field| {
-            !field.flags.is_static() && !field.flags.is_final() && has_any(&field.annotations, &INJECTIONS)
-        });
-        injected.map(|field| (owner.name.clone(), field.clone())).collect::<Vec<_>>()
-    });
-    declared.filter(|(_, field)| !field.ty.has_variables()).collect()
-}
-
-pub fn annotated_methods(index: &ClassIndex, class: &ClassInfo, names: &[&str]) -> Vec<(ClassName, MethodInfo)> {
-    let methods = index.methods(&class.generic_type()).into_iter();
-    let annotated = methods.filter(|it| !it.info.flags.is_static() && has_any(&it.info.annotations, names));
-    annotated.map(|it| (it.declarer, it.info)).collect()
-}
-
-pub fn has_any(annotations: &[Annotation], names: &[&str]) -> bool {
-    annotations.iter().any(|annotation| {
-        names.contains(&annotation.local())
-            && CONTAINERS.iter().any(|prefix| annotation.name.as_str().starts_with(prefix))
-    })
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use mockless_emit::{Fake, Places};
 use mockless_gate::{FileEdit, SharedFake};
 use mockless_java::{EncodingError, FileKind, Record};
-use mockless_model::Origin;
+use mockless_model::{ClassName, Origin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings, files};
@@ -21,7 +21,11 @@ type Draft = Vec<Fake>;
 
 /// The fakes that compiled. Where one did not, the search uses an anonymous class instead.
 #[derive(Default)]
-pub struct Fakes(Vec<SharedFake>);
+pub struct Fakes {
+    files: Vec<SharedFake>,
+    /// Which classes were found unable to run, for the report.
+    pub notes: Vec<String>,
+}
 
 /// Puts an empty folder on the test classpath, for the fakes that will be compiled.
 pub(super) fn add_folder_to_classpath(settings: &mut Settings) -> Result<(), EngineError> {
@@ -39,15 +43,17 @@ fn class_folder(settings: &Settings) -> PathBuf {
     settings.work_dir.join("fakes")
 }
 
-/// Writes a fake for each interface that a target needs and nothing implements. The JDK's interfaces get none: a lambda
-/// does for the small ones, and the others are too large.
-fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
+/// Writes a fake for each of `needed`, and for each interface that a target needs and nothing implements. The JDK's
+/// interfaces get none: a lambda does for the small ones, and the others are too large.
+fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>) -> Vec<Draft> {
     let index = &module.index;
-    let mut needed = BTreeSet::new();
     for target in targets {
         let types = crate::collaborators::unimplemented_types(&Subject::new(index, &target.class));
-        needed.extend(types.iter().filter_map(|ty| ty.class_name().cloned()).filter(|name| *name != target.class));
+        let is_interface = |name: &ClassName| index.class(name).is_some_and(|it| it.flags.is_interface());
+        let names = types.iter().filter_map(|ty| ty.class_name().cloned());
+        needed.extend(names.filter(|name| *name != target.class && is_interface(name)));
     }
+    needed.retain(|name| mockless_search::fake_of(index, name).is_none());
     if needed.is_empty() {
         return Vec::new();
     }
@@ -64,14 +70,19 @@ fn draft(module: &Module, targets: &[Target]) -> Vec<Draft> {
 impl Fakes {
     /// Writes and compiles the fakes and support classes that the targets need, as test classes of the module.
     pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
-        let mut drafts = if module.settings.search.fakes { draft(&module, targets) } else { Vec::new() };
+        let (mut drafts, mut notes) = (Vec::new(), Vec::new());
+        if module.settings.search.fakes && !targets.is_empty() {
+            let is_jdbc = |class: &ClassName| class.package().contains("/jdbc") || class.package() == "javax/sql";
+            let unusable = crate::adapters::find(&module, targets, &is_jdbc)?;
+            (drafts, notes) = (draft(&module, targets, unusable.types), unusable.notes);
+        }
         let support = crate::SOURCES.iter().flat_map(|source| source.support_classes(&module, targets));
         drafts.extend(support.map(|class| vec![class]));
         if drafts.is_empty() {
-            return Ok((module, Fakes::default()));
+            return Ok((module, Fakes { notes, ..Fakes::default() }));
         }
         let fakes = Fakes::compile(&module, &drafts)?;
-        Ok((module.reindex()?, fakes))
+        Ok((module.reindex()?, Fakes { notes, ..fakes }))
     }
 
     fn compile(module: &Module, drafts: &[Draft]) -> Result<Fakes, EngineError> {
@@ -98,7 +109,7 @@ impl Fakes {
                         for (class, bytes) in compiled.files {
                             files::write(&folder.join(format!("{}.class", class.as_str())), &bytes)?;
                         }
-                        fakes.0.push(file);
+                        fakes.files.push(file);
                     }
                     Err(problem) => log += &format!("{} does not compile: {problem}\n\n{}\n", file.class, file.source),
                 }
@@ -111,7 +122,7 @@ impl Fakes {
     }
 
     pub fn files(&self) -> &[SharedFake] {
-        &self.0
+        &self.files
     }
 }
 

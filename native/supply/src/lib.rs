@@ -1,6 +1,7 @@
 //! Where the objects in a test come from when no constructor will do: the project's own usages, wiring, a database,
 //! subclasses, fakes, samples and files.
 
+mod adapters;
 mod collaborators;
 mod database;
 mod fakes;
@@ -48,8 +49,8 @@ const SOURCES: &[&dyn ObjectSource] = &[
     &usages::Usages,
     &sample_files::SampleFiles,
     &web::Web,
-    &wiring::Wiring,
     &database::InMemoryDatabase,
+    &wiring::Wiring,
     &subclasses::Subclasses,
     &samples::Samples,
     &temp_files::TempFiles,
@@ -132,14 +133,7 @@ impl<'a> Supply<'a> {
         subject: &mut Subject,
         blocks: Vec<Block>,
     ) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
-        let module = self.module;
-        let compiled =
-            module.compiler.compile_blocks(&module.index, subject.target.package(), &blocks, module.cancel)?;
-        let offered = blocks.len();
-        let pairs = blocks.into_iter().zip(compiled);
-        let compiled: Vec<_> = pairs.filter_map(|(block, compiled)| Some((Arc::new(block), compiled?))).collect();
-        tracing::debug!(offered, compiled = compiled.len(), "compiled the blocks");
-        subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
+        let compiled = compile_blocks(self.module, subject, blocks)?;
         subject.controllers.retain(|controller| subject.blocks.contains(&controller.sender));
         subject.blocks.retain(|block| block.kind != BlockKind::Sender);
         Ok(compiled)
@@ -160,28 +154,48 @@ impl<'a> Supply<'a> {
         let blocks = mockless_search::working_blocks(subject, &layout, &mut session, seed, EXECUTIONS_TO_CONFIRM);
         match (blocks, session.failure) {
             (Err(_), Some(Failure::Fatal(error))) => Err(error),
-            (blocks, _) => Ok(blocks.unwrap_or_default()),
+            (blocks, _) => {
+                let blocks = blocks.unwrap_or_default().into_iter();
+                Ok(blocks.map(|block| as_example(self.module, subject.target.package(), block)).collect())
+            }
         }
     }
 }
 
-/// Whether tests may inject private fields, which takes the `injectFields` option and Spring's test library.
-fn may_inject(module: &Module) -> bool {
-    module.settings.search.inject_fields && module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some()
+fn compile_blocks(
+    module: &Module,
+    subject: &mut Subject,
+    blocks: Vec<Block>,
+) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+    let compiled = module.compiler.compile_blocks(&module.index, subject.target.package(), &blocks, module.cancel)?;
+    let offered = blocks.len();
+    let pairs = blocks.into_iter().zip(compiled);
+    let compiled: Vec<_> = pairs.filter_map(|(block, compiled)| Some((Arc::new(block), compiled?))).collect();
+    tracing::debug!(offered, compiled = compiled.len(), "compiled the blocks");
+    subject.blocks = compiled.iter().map(|(block, _)| block.clone()).collect();
+    Ok(compiled)
+}
+
+/// A graph's block as one that returns the first bean, and has a body to show.
+fn as_example(module: &Module, package: &str, block: Block) -> Block {
+    let BlockKind::Graph(graph) = &block.kind else { return block };
+    let mut example = Block { returns: graph.program.type_of(graph.beans[0].statement).clone(), ..block.clone() };
+    let body = mockless_emit::render_wiring(&module.index, package, &example);
+    example.body.text(&body);
+    example
 }
 
 /// Returns a class whose private fields only a container would fill, if there is one, with the skip that explains it.
 pub fn unwired(module: &Module, subject: &Subject) -> Option<(ClassName, Skip)> {
-    if may_inject(module) {
+    if module.settings.search.inject_fields {
         return None;
     }
     let (class, fields) = wiring::hidden_fields(subject)?;
-    let has_spring_test = module.index.class(&ClassName::new(wiring::SPRING_TEST)).is_some();
-    let skip = Skip::injected_fields((class != subject.target).then_some(&class), &fields, has_spring_test);
+    let skip = Skip::injected_fields((class != subject.target).then_some(&class), &fields);
     Some((class, skip))
 }
 
 /// Whether a block sets private fields. A language model is not shown such blocks, since its tests may not do that.
 pub fn reflects(block: &Block) -> bool {
-    block.body.0.contains(&Piece::Type(Type::class(wiring::SPRING_TEST)))
+    wiring::sets_private_fields(block) || block.body.0.contains(&Piece::Type(Type::class(wiring::SPRING_TEST)))
 }

@@ -8,7 +8,7 @@ use mockless_module::destination;
 use mockless_project::Feature;
 use mockless_search::{Subject, is_one_call};
 
-use crate::{ObjectSource, SourceContext, may_inject, reflection};
+use crate::{ObjectSource, SourceContext, reflection};
 
 const MOST_BLOCKS_OF_FACADE: usize = 6;
 
@@ -26,7 +26,9 @@ impl ObjectSource for Usages {
                 learn_from_facade(knowledge, &facade, subject);
             }
             add_arguments_of_single_calls(knowledge, subject);
-            let reflects = |block: &Block| reflection::opens_private_members(&module.index, block, may_inject(module));
+            let reflects = |block: &Block| {
+                reflection::opens_private_members(&module.index, block, module.settings.search.inject_fields)
+            };
             subject.block_values.retain(|(block, _)| !reflects(block));
             subject.seeds.retain(|seed| !resources.is_name(seed));
         }

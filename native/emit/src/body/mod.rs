@@ -83,6 +83,9 @@ impl Statements {
         let (thrown, steps) = Default::default();
         let mut body = Body { scope, test, options, library, callees: &callees, places, variables, thrown, steps };
         for at in 0..test.program.len() {
+            if !body.steps.is_empty() && starts_bean(&test.program, at) {
+                body.add(at, Section::Arrange, Action::Lines(vec![String::new()]));
+            }
             body.statement(at);
         }
         body.group_assertions();
@@ -98,6 +101,12 @@ impl Statements {
     pub fn print(&self, lines: &mut Vec<String>) -> Spans {
         steps::print(&self.steps, self.width, lines)
     }
+}
+
+/// Whether the statement makes an object whose private fields are then set, which reads best as a paragraph.
+fn starts_bean(program: &Program, at: usize) -> bool {
+    let is_injection = |op: &OpKind| matches!(op, OpKind::Block(block) if block.is_field_setter());
+    program.statements[at..].iter().any(|it| is_injection(&it.op.kind) && it.args[0] == Arg::Var(at))
 }
 
 struct Body<'a, 's> {

@@ -3,6 +3,7 @@
 use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type, is_question};
 
 use super::class::{Class, method_text};
+use super::description;
 use crate::helpers::{subclass, text};
 use crate::names::variables::Variables;
 use crate::names::words::capitalised;
@@ -11,7 +12,7 @@ pub struct Answers {
     own: Type,
     /// The names that the fields and their setters have taken.
     names: Variables,
-    /// Whether the fake lists its calls. A repository does not, since its rows show what happened.
+    /// Whether the fake lists all of its calls. A repository lists only the changes that it cannot make to its rows.
     remembers: bool,
     has_calls: bool,
 }
@@ -25,15 +26,15 @@ impl Answers {
 
     pub fn implement(&mut self, class: &mut Class, method: &MethodInfo, names: &[String]) {
         let mut body = String::new();
-        if self.remembers {
+        let only_asks = method.returns != Type::Void && is_question(&method.name);
+        if self.remembers || !only_asks {
             self.has_calls = true;
-            let only_asks = method.returns != Type::Void && is_question(&method.name);
             for (position, name) in names.iter().enumerate() {
-                if !only_asks && !is_plain(class, &method.params[position].ty) {
+                if !only_asks && !description::is_shown(class, &method.params[position].ty) {
                     body += &format!("{}.add({name});\n", self.argument_list(class, method, position, name));
                 }
             }
-            body += &format!("remember({});\n", description(class, method, names));
+            body += &format!("remember({});\n", description::of_call(class, method, names));
         }
         // A fake's `close` does not declare `Exception`, since javac warns of such a method.
         let declared = method.throws.iter().filter(|ty| ty.class_name().is_some() && &*method.name != "close");
@@ -43,11 +44,18 @@ impl Answers {
             body += &format!("if ({field} != null) {{\n    throw {field};\n}}\n");
         }
         if method.returns != Type::Void {
-            let value = default_value(class, &self.own, &method.returns);
-            let result = match value == "this" || method.returns.any(&mut |part| is_variable_of(method, part)) {
-                true => value,
-                false => self.setting(class, method, &method.returns, ["Result", "Returns"], &value),
-            };
+            let (mut result, held) =
+                (default_value(class, &self.own, &method.returns), without_variables(method, &method.returns));
+            if counts_changes(&self.own, method) {
+                result = "1".to_owned();
+            }
+            if result != "this" {
+                result = self.setting(class, method, &held, ["Result", "Returns"], &result);
+            }
+            if held != method.returns {
+                class.scope.warn("unchecked");
+                result = format!("({}) {result}", class.scope.ty(&method.returns));
+            }
             body += &format!("return {result};");
         }
         class.implement(method, names, &throws, &body);
@@ -73,7 +81,7 @@ impl Answers {
 
     /// Declares the list of the objects that were passed for one parameter, and its getter. Returns the field's name.
     fn argument_list(&mut self, class: &mut Class, method: &MethodInfo, position: usize, name: &str) -> String {
-        let is_only_object = method.params.iter().filter(|param| !is_plain(class, &param.ty)).count() == 1;
+        let is_only_object = method.params.iter().filter(|param| !description::is_shown(class, &param.ty)).count() == 1;
         let which = if is_only_object { String::new() } else { capitalised(name) };
         let field = self.names.fresh(&format!("{}{which}Arguments", method.name));
         let ty = &method.params[position].ty;
@@ -92,7 +100,7 @@ impl Answers {
         initial: &str,
     ) -> String {
         let [field, setter] = words.map(|word| self.names.fresh(&format!("{}{word}", method.name)));
-        let is_implied = ["", "null"].contains(&initial) || (!ty.is_reference() && ty.unboxed().is_some());
+        let is_implied = ["", "null"].contains(&initial) || (!ty.is_reference() && initial != "1");
         let initial = match ty.unboxed().filter(|_| initial == "0") {
             _ if is_implied => String::new(),
             Some(primitive) if primitive.keyword() != "int" => format!(" = ({}) 0", primitive.keyword()),
@@ -126,22 +134,25 @@ fn is_variable_of(method: &MethodInfo, ty: &Type) -> bool {
     matches!(ty, Type::Variable(name) if method.type_params.iter().any(|param| param.name == *name))
 }
 
-/// Whether the text of such a value shows all of it, and is the same in every run.
-fn is_plain(class: &Class, ty: &Type) -> bool {
-    let is_value = |name: &ClassName| {
-        ["java/math", "java/time"].contains(&name.package())
-            || name.is("java/util/UUID")
-            || class.scope.index.class(name).is_some_and(|class| class.flags.is_enum())
-    };
-    ty.unboxed().is_some() || *ty == Type::string() || ty.class_name().is_some_and(is_value)
+/// The type with a wildcard for each of the method's own variables, so that a field can have it.
+fn without_variables(method: &MethodInfo, ty: &Type) -> Type {
+    let mut has_variable = |part: &Type| is_variable_of(method, part);
+    match ty {
+        _ if !ty.any(&mut has_variable) => ty.clone(),
+        Type::Class(name, arguments) => {
+            let widened =
+                |it: &Type| if it.any(&mut |part| is_variable_of(method, part)) { Type::Wildcard } else { it.clone() };
+            Type::Class(name.clone(), arguments.iter().map(widened).collect())
+        }
+        _ => Type::object(),
+    }
 }
 
-/// Writes the text by which a call is remembered, such as `"send(" + to + ")"`. It names only the plain arguments.
-fn description(class: &Class, method: &MethodInfo, names: &[String]) -> String {
-    let shown = method.params.iter().zip(names).filter(|(param, _)| is_plain(class, &param.ty));
-    let shown: Vec<&str> = shown.map(|(_, name)| name.as_str()).collect();
-    match shown.is_empty() {
-        true => format!("\"{}\"", method.name),
-        false => format!("\"{}(\" + {} + \")\"", method.name, shown.join(" + \", \" + ")),
-    }
+/// Whether the method changes rows and returns how many, as those of a MyBatis mapper do.
+fn counts_changes(own: &Type, method: &MethodInfo) -> bool {
+    let is_of_rows =
+        |name: &ClassName| ["Mapper", "Dao", "DAO", "Repository"].iter().any(|it| name.local().ends_with(it));
+    method.returns.boxed() == Type::INT.boxed()
+        && !is_question(&method.name)
+        && own.class_name().is_some_and(is_of_rows)
 }

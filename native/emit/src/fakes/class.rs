@@ -77,6 +77,23 @@ impl<'a> Class<'a> {
         self.overrides.push(format!("    @{annotation}\n{}", method_text(&head, &parameters, &throws, body)));
     }
 
+    /// Declares a constructor that hands its arguments to this one of the superclass, unless Java implies it.
+    pub fn pass_on(&mut self, constructor: &MethodInfo) {
+        if constructor.params.is_empty() && constructor.throws.is_empty() {
+            return;
+        }
+        let names = self.parameter_names(constructor);
+        let typed = constructor.params.iter().zip(&names).map(|(it, name)| format!("{} {name}", self.scope.ty(&it.ty)));
+        let parameters: Vec<String> = typed.collect();
+        let throws = if constructor.throws.is_empty() {
+            String::new()
+        } else {
+            format!(" throws {}", self.scope.named("java/lang/Exception"))
+        };
+        let (head, body) = (format!("public {}", self.name.local()), format!("super({});", names.join(", ")));
+        self.controls.push(method_text(&head, &parameters, &throws, &body));
+    }
+
     /// Declares a list that starts empty, and a getter that returns a copy of it.
     pub fn list_with_getter(&mut self, visibility: &str, element: &Type, field: &str, getter: &str) {
         let list = self.scope.ty(&Type::Class(ClassName::new("java/util/List"), vec![element.clone()]));
@@ -106,7 +123,8 @@ impl<'a> Class<'a> {
         let variables = self.type_params(&self.interface.type_params);
         let extends = superclass.map(|ty| format!(" extends {}", self.scope.ty(ty))).unwrap_or_default();
         let head = format!("{visibility}{modifier} class {}{variables}{extends}", self.name.local());
-        let implements = format!("implements {} {{", self.scope.ty(&self.interface.generic_type()));
+        let relation = if self.interface.flags.is_interface() { "implements" } else { "extends" };
+        let implements = format!("{relation} {} {{", self.scope.ty(&self.interface.generic_type()));
         let gap = if head.len() + implements.len() < WIDTH { " " } else { "\n        " };
         let comment = fake::javadoc(&self.scope.class(&self.interface.name), purpose);
         let suppression = self.scope.take_suppression().map(|line| line + "\n").unwrap_or_default();

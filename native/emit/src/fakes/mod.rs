@@ -1,15 +1,16 @@
-//! Small in-memory implementations of interfaces that have none, each in a file of its own that all tests share.
+//! Small in-memory implementations of interfaces and classes that cannot run in a test, each in a file of its own that all tests share.
 //! A fake repository keeps its objects ("rows") in a map. Any other method answers as a test has told it to.
 
 mod answers;
 mod class;
+mod description;
 mod property;
 mod query;
 mod store;
 
 use mockless_index::{ClassIndex, Inherited};
 use mockless_java::fake;
-use mockless_model::{ClassInfo, ClassName, MethodInfo, Origin, Type};
+use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Origin, Type};
 
 use crate::scope::class_in;
 use crate::{Style, typed};
@@ -33,21 +34,25 @@ pub struct Places<'a> {
     pub shared_package: &'a str,
 }
 
-/// Returns an interface's fake, preceded by its superclass if that is new too. It is empty if no fake can be written.
+/// Returns the fake of an interface or a class, preceded by its superclass if that is new too. It is empty if no fake can be written.
 pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, places: Places) -> Vec<Fake> {
     let Some(interface) = index.class(interface).filter(|it| can_implement(index, it, places.package)) else {
         return Vec::new();
     };
     let Some(name) = free_name(index, places.package, &["Fake", "Stub"], &interface) else { return Vec::new() };
     let ty = interface.generic_type();
-    let mut methods = index.abstract_methods(&ty);
-    let store = Store::of(index, &ty, &methods);
+    let called = called_methods(index, &interface.name);
+    let mut methods = overridden_methods(index, &interface, &called, places.package);
+    let mut store = Store::of(index, &ty, &methods).filter(|_| interface.flags.is_interface());
     let mut fakes = Vec::new();
     let mut superclass = None;
-    if let Some((library, store)) = library_repository(index, &interface).zip(store.as_ref())
+    if let Some((library, store)) = library_repository(index, &interface).zip(store.as_mut())
         && let Some((base, file)) = shared_base(index, style, &library, places.shared_package)
     {
         methods.retain(|method| !index.is_subclass(&library.name, &method.declarer));
+        // The superclass that release 0.1.0 wrote keeps no list of what was saved.
+        store.lists_saved =
+            index.class(&base).is_none_or(|it| it.methods.iter().any(|it| &*it.name == store::SAVE_HOOK));
         superclass = Some(Type::Class(base, vec![store.row.clone(), store.id.clone()]));
         fakes.extend(file);
     }
@@ -61,10 +66,12 @@ pub fn render_fakes(index: &ClassIndex, style: &Style, interface: &ClassName, pl
             store.write_storage(&mut class, "private", &methods);
         }
     }
-    let called = called_methods(index, &interface);
+    if let Some(constructor) = constructor_of_fake(&interface) {
+        class.pass_on(constructor);
+    }
     for Inherited { info: method, declarer } in &methods {
         let names = class.parameter_names(method);
-        let is_called = called.is_empty() || called.iter().any(|name| **name == *method.name);
+        let is_called = called.is_empty() || is_among(method, &called, &methods);
         match store.as_ref().and_then(|store| store.body(&mut class.scope, method, &names)) {
             Some(body) => class.implement(method, &names, &[], &body),
             None if is_called => answers.implement(&mut class, method, &names),
@@ -125,14 +132,55 @@ fn library_repository(index: &ClassIndex, interface: &ClassInfo) -> Option<std::
 }
 
 fn can_implement(index: &ClassIndex, interface: &ClassInfo, package: &str) -> bool {
-    let is_accessible = |ty: &Type| typed::is_accessible(index, ty, package);
-    let is_writable =
-        |method: &MethodInfo| method.params.iter().map(|it| &it.ty).chain([&method.returns]).all(is_accessible);
-    interface.flags.is_interface()
+    let can_extend =
+        || !interface.flags.is_final() && !interface.is_inner() && constructor_of_fake(interface).is_some();
+    (interface.flags.is_interface() || can_extend())
         && !interface.flags.is_annotation()
         && interface.permitted.is_empty()
         && index.is_accessible(&interface.name, package)
-        && index.abstract_methods(&interface.generic_type()).iter().all(|method| is_writable(&method.info))
+        && index.abstract_methods(&interface.generic_type()).iter().all(|it| is_writable(index, &it.info, package))
+}
+
+fn is_writable(index: &ClassIndex, method: &MethodInfo, package: &str) -> bool {
+    let mut types = method.params.iter().map(|it| &it.ty).chain([&method.returns]);
+    types.all(|ty| typed::is_accessible(index, ty, package))
+}
+
+/// The constructor of a class that its fake calls.
+pub fn constructor_of_fake(class: &ClassInfo) -> Option<&MethodInfo> {
+    let usable =
+        class.methods.iter().filter(|it| it.is_constructor() && !it.flags.is_private() && !it.flags.is_synthetic());
+    usable.min_by_key(|it| (it.deprecated, !it.flags.is_public(), it.params.len()))
+}
+
+/// The abstract methods, and of a class also those that the project calls.
+fn overridden_methods(
+    index: &ClassIndex,
+    class: &ClassInfo,
+    called: &[Member],
+    package: &str,
+) -> Vec<Inherited<MethodInfo>> {
+    let mut methods = index.abstract_methods(&class.generic_type());
+    if !class.flags.is_interface() {
+        let all = index.methods(&class.generic_type());
+        let is_overridden = |Inherited { info, declarer }: &&Inherited<MethodInfo>| {
+            let is_open = !info.flags.is_abstract() && !info.flags.is_final() && !info.flags.is_static();
+            is_open
+                && info.flags.is_visible(declarer, package)
+                && is_among(info, called, &all)
+                && is_writable(index, info, package)
+        };
+        methods.extend(all.iter().filter(is_overridden).cloned());
+    }
+    methods
+}
+
+/// Whether one of the calls is of this method. A call whose descriptor none of `all` has may be of any namesake.
+fn is_among(method: &MethodInfo, calls: &[Member], all: &[Inherited<MethodInfo>]) -> bool {
+    let is_exact =
+        |call: &Member, method: &MethodInfo| call.name == method.name && call.descriptor == method.descriptor;
+    let mut namesakes = calls.iter().filter(|call| call.name == method.name);
+    namesakes.any(|call| is_exact(call, method) || !all.iter().any(|other| is_exact(call, &other.info)))
 }
 
 fn free_name(index: &ClassIndex, package: &str, prefixes: &[&str], interface: &ClassInfo) -> Option<ClassName> {
@@ -140,10 +188,14 @@ fn free_name(index: &ClassIndex, package: &str, prefixes: &[&str], interface: &C
     prefixes.iter().map(name).find(|name| index.class(name).is_none())
 }
 
-/// The names of the interface's methods that production code calls.
-fn called_methods(index: &ClassIndex, interface: &ClassInfo) -> Vec<std::sync::Arc<str>> {
-    let is_production = |name: &ClassName| index.class(name).is_some_and(|class| class.origin == Origin::Project);
-    let users = index.users(&interface.name).into_iter().filter(is_production).filter_map(|user| index.code(&user));
+/// The methods of a class that other classes of the production code call.
+pub fn called_methods(index: &ClassIndex, class: &ClassName) -> Vec<Member> {
+    let is_production =
+        |name: &ClassName| name != class && index.class(name).is_some_and(|it| it.origin == Origin::Project);
+    let users = index.users(class).into_iter().filter(is_production).filter_map(|user| index.code(&user));
     let calls = users.flat_map(|code| code.methods.iter().flat_map(|it| it.calls.clone()).collect::<Vec<_>>());
-    calls.filter(|call| index.is_subclass(&interface.name, &call.owner)).map(|call| call.name).collect()
+    let is_its = |call: &Member| {
+        !call.name.starts_with('<') && !call.owner.is("java/lang/Object") && index.is_subclass(class, &call.owner)
+    };
+    calls.filter(is_its).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }

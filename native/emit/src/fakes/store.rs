@@ -11,6 +11,7 @@ use crate::names::words::{self, capitalised};
 use crate::scope::Scope;
 
 pub const ID_HOOK: &str = "idFor";
+pub const SAVE_HOOK: &str = "keepSaved";
 const SAVING: [&str; 9] = ["Save", "Add", "Insert", "Put", "Store", "Persist", "Update", "Create", "Upsert"];
 const FINDING: [&str; 10] = ["Find", "Get", "Read", "Query", "Search", "Stream", "Load", "List", "Fetch", "Lookup"];
 const PAGE: &str = "org/springframework/data/domain/Page";
@@ -21,6 +22,8 @@ const OWN_QUERIES: [&str; 5] = ["Query", "NativeQuery", "Modifying", "Procedure"
 pub struct Store {
     pub row: Type,
     pub id: Type,
+    /// Whether the fake or its superclass has [`SAVE_HOOK`].
+    pub lists_saved: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +38,7 @@ impl Store {
     /// Recognises a Spring Data repository, or an interface that both saves and finds objects of one class.
     pub fn of(index: &ClassIndex, ty: &Type, methods: &[Inherited<MethodInfo>]) -> Option<Store> {
         if let Some([row, id]) = index.as_super(ty, &ClassName::new(SPRING_DATA)).as_ref().map(Type::arguments) {
-            return Some(Store { row: row.clone(), id: id.clone() });
+            return Some(Store { row: row.clone(), id: id.clone(), lists_saved: true });
         }
         let methods = || methods.iter().map(|method| &method.info);
         let is_own =
@@ -48,7 +51,7 @@ impl Store {
         let by_id =
             || methods().find(|it| it.name.ends_with("ById") && it.params.len() == 1).map(|it| it.params[0].ty.clone());
         let id = Property::find(index, &row, "Id").map(|id| id.ty).or_else(by_id);
-        Some(Store { row, id: id.unwrap_or(Type::Primitive(Primitive::Long)).boxed() })
+        Some(Store { row, id: id.unwrap_or(Type::Primitive(Primitive::Long)).boxed(), lists_saved: true })
     }
 
     pub fn write_constructor(&self, class: &mut Class) {
@@ -59,6 +62,8 @@ impl Store {
         let body = format!("for ({row} row : rows) {{\n    keep(row);\n}}");
         let head = format!("public {}", class.name.local());
         class.controls.push(method_text(&head, &[format!("{row}... rows")], "", &body));
+        let head = format!("public {} given", class.own_type());
+        class.controls.push(method_text(&head, &[format!("{row} row")], "", "keep(row);\nreturn this;"));
     }
 
     pub fn write_storage(&self, class: &mut Class, visibility: &str, methods: &[Inherited<MethodInfo>]) {
@@ -80,7 +85,7 @@ impl Store {
         let body = format!("return new {new_list}<>(rows.values());");
         class.controls.push(method_text(&format!("public {list}<{row}> {get_rows}"), &[], "", &body));
         let body = "saved.add(row);\nreturn keep(row);";
-        class.helpers.push(method_text(&format!("{visibility} {id} keepSaved"), &[format!("{row} row")], "", body));
+        class.helpers.push(method_text(&format!("{visibility} {id} {SAVE_HOOK}"), &[format!("{row} row")], "", body));
         let takes_page = methods.iter().flat_map(|method| &method.info.params).any(|param| param.ty.is_class(PAGEABLE));
         if takes_page || (visibility == "protected" && scope.has_class(PAGE)) {
             let (page, new_page) = (scope.named(PAGE), scope.named(&format!("{PAGE}Impl")));
@@ -161,20 +166,21 @@ impl Store {
 
     fn save(&self, scope: &mut Scope, method: &MethodInfo, arguments: &[Argument]) -> Option<String> {
         let &[(name, ty)] = arguments else { return None };
-        let returns = &method.returns;
+        let (returns, keep) = (&method.returns, if self.lists_saved { SAVE_HOOK } else { "keep" });
         if let Some(element) = self.element_of(method, ty) {
             let (element, list, new_list) =
                 (scope.ty(element), scope.named("java/util/List"), scope.named("java/util/ArrayList"));
             return self.element_of(method, returns).map(|_| {
-                format!("{list}<{element}> kept = new {new_list}<>();\n{name}.forEach(kept::add);\nkept.forEach(this::keepSaved);\nreturn kept;")
+                format!("{list}<{element}> kept = new {new_list}<>();\n{name}.forEach(kept::add);\nkept.forEach(this::{keep});\nreturn kept;")
             });
         }
         Some(match returns {
             _ if !self.is_row(method, ty) => return None,
-            Type::Void => format!("keepSaved({name});"),
-            _ if returns == ty => format!("keepSaved({name});\nreturn {name};"),
-            _ if returns.boxed() == self.id => format!("return keepSaved({name});"),
-            _ if *returns == Type::BOOLEAN => format!("keepSaved({name});\nreturn true;"),
+            Type::Void => format!("{keep}({name});"),
+            _ if returns == ty => format!("{keep}({name});\nreturn {name};"),
+            _ if returns.boxed() == self.id => format!("return {keep}({name});"),
+            _ if *returns == Type::BOOLEAN => format!("{keep}({name});\nreturn true;"),
+            _ if is_count(returns) => format!("{keep}({name});\nreturn 1;"),
             _ => return None,
         })
     }
@@ -259,6 +265,12 @@ impl Store {
             (Verb::Delete, _) if *returns == Type::Void => {
                 (before, after) = ("rows.values().removeAll(".to_owned(), ")".to_owned());
                 steps.push(collect("List"));
+            }
+            (Verb::Delete, _) if is_count(returns) => {
+                let found = collect("List");
+                before = format!("{}<{}> found = ", scope.named("java/util/List"), scope.ty(&self.row));
+                after = ";\nrows.values().removeAll(found);\nreturn found.size()".to_owned();
+                steps.push(found);
             }
             (Verb::Find, _) if *returns == self.row => steps.push("findFirst().orElse(null)".to_owned()),
             _ if verb != Verb::Find || !holds_rows => return None,

@@ -1,9 +1,9 @@
 //! Writes a building block as an example for a reader, or a model, to copy from.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Block};
+use mockless_model::{Arg, Block, BlockKind};
 
-use super::{Signature, folding, text};
+use super::{Signature, folding, text, wiring};
 use crate::scope::Scope;
 use crate::{Framework, Style, literal};
 
@@ -13,7 +13,10 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
     let scope = &mut Scope::new(index, &style, package, "");
     text::reserve_names(scope, block);
     let declarations: String = block.declarations.iter().map(|code| text::declaration(scope, code)).collect();
-    let mut body = text::print(scope, &block.body, block);
+    let (mut body, declarations) = match &block.kind {
+        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
+        _ => (text::print(scope, &block.body, block), declarations),
+    };
     let args: Vec<Arg> = block.params.iter().map(|it| it.original.clone().map_or(Arg::Var(0), Arg::Literal)).collect();
     let mut open = Vec::new();
     for at in folding::fold(scope, block, &[&args], &mut body) {
@@ -30,4 +33,10 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
         Signature::of(scope, block, &open, "private static", block.throws).print(&block.name, &body) + &declarations;
     let imports = scope.imports().iter().map(|import| format!("import {};\n", import.path));
     imports.chain(members.lines().map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))).collect()
+}
+
+/// The statements that make the beans of a graph's block. It is empty for any other block.
+pub fn render_wiring(index: &ClassIndex, package: &str, block: &Block) -> String {
+    let BlockKind::Graph(graph) = &block.kind else { return String::new() };
+    wiring::graph_method(&mut Scope::new(index, &Style::new(Framework::Jupiter, 8), package, ""), block, graph).0
 }

@@ -5,6 +5,7 @@ pub mod files;
 mod folding;
 pub mod subclass;
 pub mod text;
+pub mod wiring;
 
 use std::sync::Arc;
 
@@ -74,6 +75,11 @@ impl Helpers {
                 if let BlockKind::Inherited { member } = &block.kind {
                     let parameters = (0..block.params.len()).collect();
                     scope.declare_helper(block, HelperCall { name: member.name.to_string(), parameters });
+                } else if block.kind == BlockKind::Extracted
+                    || wiring::is_inlined(block)
+                    || wiring::use_spring_test(scope, block)
+                {
+                    continue;
                 } else if helpers.all.iter().all(|helper| helper.block != *block) {
                     let callers: Vec<_> =
                         all_calls.iter().filter(|(other, _)| *other == block).map(|(_, args)| &args[..]).collect();
@@ -174,7 +180,7 @@ fn names<'a>(block: &'a Block, parameters: &[usize], telling: Vec<String>) -> im
     [block.name.clone()].into_iter().chain(telling).chain(with).chain(like).chain(others)
 }
 
-struct Signature {
+pub struct Signature {
     suppression: Option<String>,
     head: String,
     parameters: Vec<String>,
@@ -182,7 +188,7 @@ struct Signature {
 }
 
 impl Signature {
-    fn of(scope: &mut Scope, block: &Block, parameters: &[usize], modifiers: &str, throws: bool) -> Signature {
+    pub fn of(scope: &mut Scope, block: &Block, parameters: &[usize], modifiers: &str, throws: bool) -> Signature {
         let throws = if throws { format!(" throws {}", scope.named("java/lang/Exception")) } else { String::new() };
         let head = format!("{modifiers} {}", scope.ty(&block.returns));
         let parameter = |&at: &usize| format!("{} {}", scope.ty(&block.params[at].ty), block.params[at].name);
@@ -190,7 +196,7 @@ impl Signature {
         Signature { head, parameters, throws, suppression: scope.take_suppression() }
     }
 
-    fn print(&self, name: &str, body: &str) -> String {
+    pub fn print(&self, name: &str, body: &str) -> String {
         let annotation = self.suppression.iter().map(|annotation| format!("    {annotation}"));
         let head = signature(4, &format!("{} {name}", self.head), &self.parameters, &format!("{} {{", self.throws));
         let lines: Vec<String> = annotation.chain(head).collect();
@@ -207,7 +213,10 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     text::reserve_names(scope, block);
     let declarations: String =
         block.declarations.iter().map(|code| format!("\n{}", text::declaration(scope, code))).collect();
-    let body = text::print(scope, &files::in_worker(block), block);
+    let (body, declarations) = match &block.kind {
+        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
+        _ => (text::print(scope, &files::in_worker(block), block), declarations),
+    };
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", true)
         .print("build", &body);
     let clean_up = block.clean_up.as_ref().map_or_else(String::new, |clean_up| {

@@ -16,8 +16,7 @@ use crate::{Refactoring, resources};
 const MOST_OBJECTS: usize = 3;
 
 /// Moves common set-up out of the tests. The names of the fixture's fields are added to `taken`.
-pub fn extract(scope: &Scope, plans: &mut [TestPlan], taken: &mut Variables) -> Fixture {
-    let mut fixture = Fixture::default();
+pub fn extract(scope: &Scope, plans: &mut [TestPlan], mut fixture: Fixture, taken: &mut Variables) -> Fixture {
     for _ in 0..MOST_OBJECTS {
         let Some(users) = commonest(scope, plans, &fixture) else { break };
         move_into(&mut fixture, scope, plans, &users, taken);

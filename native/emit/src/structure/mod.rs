@@ -1,6 +1,7 @@
 //! Refactors separate tests into a class as a person would write it, with named constants, a fixture, helpers, and
 //! parameterised tests ("tables"). Each step rewrites programs and keeps what they do.
 
+mod beans;
 mod clean_up;
 mod constants;
 mod existing_fields;
@@ -83,8 +84,12 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
     let mut chores = clean_up::extract(scope, &mut plans, file, &mut members);
     taken.reserve(chores.iter().filter_map(|chore| chore.field.as_deref()));
     plans.iter_mut().filter(|plan| plan.shares()).for_each(|plan| inherited::by_origin(plan, &fields));
-    let cases: Vec<_> = plans.iter().map(|plan| (&plan.case, plan.title.method.as_str())).collect();
+    let beans = beans::extract(scope, &mut plans, file, &members, &mut taken);
+    let (of_beans, first) = (beans.cases(), plans.first().map_or("", |plan| plan.title.method.as_str()));
+    let cases = plans.iter().map(|plan| (&plan.case, plan.title.method.as_str()));
+    let cases: Vec<_> = cases.chain(of_beans.iter().map(|case| (case, first))).collect();
     let mut helpers = Helpers::write(scope, suite, &cases, members);
+    let wiring = beans.write_method(scope, &mut helpers.members);
     for plan in plans.iter_mut().filter(|plan| plan.shares()) {
         constants::name_arguments(scope, plan);
         inherited::by_value(scope, plan, &fields);
@@ -93,12 +98,13 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
     taken.reserve(fields.iter().map(|field| field.name.as_str()));
     chores.iter_mut().for_each(|chore| chore.add_maker(scope, &mut helpers));
     // Only a new class gets shared objects. In one that has members, their set-up would also run before the existing tests.
-    let fixture = if file.members.is_empty() {
-        let shared = fixture::extract(scope, &mut plans, &mut taken);
+    let mut fixture = if file.members.is_empty() {
+        let shared = fixture::extract(scope, &mut plans, beans.fixture, &mut taken);
         crate::fixture::write(scope, &shared, &chores, &mut helpers.members)
     } else {
         crate::fixture::write_apart(scope, &chores, &mut helpers.members)
     };
+    fixture.extend(wiring);
     shared::extract(scope, &mut helpers, &mut plans);
     for plan in &mut plans {
         if plan.shares() {

@@ -74,8 +74,15 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
         engine: settings.search.engine,
         guard_layers: cache.layers(),
         classes: Vec::new(),
-        notes: [module.index.notes(), module.classpath_notes(), module.knowledge.notes(), model.notes, count_notes]
-            .concat(),
+        notes: [
+            module.index.notes(),
+            module.classpath_notes(),
+            module.knowledge.notes(),
+            fakes.notes.clone(),
+            model.notes,
+            count_notes,
+        ]
+        .concat(),
         index_millis: module.indexing.as_millis() as u64,
         llm: model.totals,
     };

@@ -159,15 +159,13 @@ skips! {
 
 impl Skip {
     /// Private fields must be injected. `collaborator` is the class that has them, unless that is the skipped class.
-    pub fn injected_fields(collaborator: Option<&ClassName>, fields: &[String], has_spring_test: bool) -> Skip {
+    pub fn injected_fields(collaborator: Option<&ClassName>, fields: &[String]) -> Skip {
         let holder = collaborator.map_or("it".to_owned(), |class| format!("its collaborator {class}"));
-        let dependency = if has_spring_test { "" } else { "add spring-test to the test dependencies and " };
         skip(
             SkipCode::InjectedFields,
             format!("{holder} has injected fields that a test cannot see: {}.", fields.join(", ")),
-            format!(
-                "Inject them through a constructor, or {dependency}pass {{option:injectFields=true}} to set them by reflection."
-            ),
+            "Inject them through a constructor, or pass {option:injectFields=true} to set them by reflection."
+                .to_owned(),
         )
     }
 

@@ -165,6 +165,11 @@ impl Catalog<'_> {
         }
         // A fake notes the calls of its interface, so only its own getters leave it as it was.
         let footprint = self.footprint_of(&method.info.member_of(&method.declarer));
+        if self.is_component(ty) {
+            let method = method.info.member_of(&method.declarer);
+            let is_of_jdk = |call: &mockless_model::Member| self.origin(&call.owner) == Origin::Jdk;
+            return footprint.is_pure && !footprint.reads.is_empty() && self.index.calls(&method).iter().all(is_of_jdk);
+        }
         if is_named_like_getter(name) {
             return footprint.is_pure || origin != Origin::Test;
         }

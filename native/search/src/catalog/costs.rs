@@ -54,6 +54,11 @@ impl Catalog<'_> {
                 costs.as_maker += DEPRECATED_COST;
             }
         }
+        if matches!(op.kind, OpKind::Construct(_)) && self.is_component(&op.returns) {
+            let fields = self.index.fields(&op.returns);
+            let is_injected = fields.iter().any(|it| !it.info.flags.is_final() && !it.info.annotations.is_empty());
+            costs.as_maker += if is_injected { ABSURD } else { UNWIRED_TARGET_COST };
+        }
         if self.is_computed_value(op) {
             costs.as_argument = COMPUTED_ARGUMENT_COST;
         }

@@ -9,6 +9,7 @@ mod entries;
 mod footprint;
 mod generics;
 mod jdk;
+mod needs;
 mod passed;
 mod pool;
 mod producers;
@@ -41,6 +42,7 @@ pub use costs::is_one_call;
 pub(crate) use footprint::{Footprint, starts_with_word};
 pub(crate) use jdk::examples as jdk_examples;
 pub use jdk::supplies as jdk_supplies;
+pub(crate) use needs::{Answer, Needs};
 pub use pool::Pool;
 pub(crate) use producers::{Producer, Source};
 pub(crate) use properties::Setter;
@@ -104,6 +106,7 @@ pub(crate) struct Catalog<'a> {
     pub indirect_entries: Vec<OpId>,
     /// The operations that give an object which a test has only once.
     pub singles: Vec<OpId>,
+    needs: FxHashMap<mockless_model::Member, Rc<Needs>>,
     pub writers: Vec<writers::Writer>,
     pub readers: readers::Readers,
 }
@@ -178,6 +181,7 @@ impl<'a> Catalog<'a> {
             entries: Vec::new(),
             indirect_entries: Vec::new(),
             singles: Vec::new(),
+            needs: FxHashMap::default(),
             writers: Vec::new(),
             readers: Default::default(),
         };

@@ -77,10 +77,18 @@ impl Catalog<'_> {
         }
         let makes_it = |block: &Block| block.returns.class_name() == Some(&class.name);
         let is_of = |kind: BlockKind| self.subject.blocks.iter().any(|block| block.kind == kind && makes_it(block));
-        let (is_database, is_wired) = (is_of(BlockKind::Database), is_of(BlockKind::Wiring));
-        if is_database {
+        if is_of(BlockKind::Database) {
             // Offer only the embedded database, since any other connection or pool needs a server.
             return self.share(1.0, blocks, found);
+        }
+        if let Some(fake) =
+            crate::fake_of(self.index, &class.name).filter(|_| !self.subject.family.contains(&class.name))
+            && self.index.is_accessible(&fake.name, self.package)
+        {
+            // A type has a fake only if no real object of it can run.
+            let (own, lambdas) = (self.own_members(&fake, wanted), self.lambdas(wanted, &class, false));
+            self.share(SUBTYPE_WEIGHT, own, found);
+            return self.share(LAMBDA_WEIGHT, lambdas, found);
         }
         let from_jdk = class.origin == Origin::Jdk;
         let is_file = wanted.is_class("java/io/File") || wanted.is_class("java/nio/file/Path");
@@ -92,12 +100,15 @@ impl Catalog<'_> {
         let is_usual_jdk_type = from_jdk && !is_only_way;
         if !from_jdk || class.flags.is_enum() || (is_only_way && jdk::is_plain(self.index, &class.name)) {
             let own = self.own_members(&class, wanted);
-            self.share(if is_wired { UNWIRED_CONSTRUCTOR_WEIGHT } else { CONSTRUCTOR_WEIGHT }, own, found);
+            self.share(CONSTRUCTOR_WEIGHT, own, found);
         }
         // Try the project's own subtypes of a JDK type, such as its readers and lists, less often than the JDK's.
         let scale = if is_usual_jdk_type { SUBTYPE_OF_JDK_FACTOR } else { 1.0 };
         let subtypes = self.near_subtypes(&class.name);
         for (rank, subtype) in subtypes.iter().enumerate() {
+            if class.name == self.subject.target && crate::is_our_fake(subtype) {
+                continue;
+            }
             let mut members = self.own_members(subtype, wanted);
             members.extend(self.supplied(subtype, wanted, MOST_SUPPLIERS_OF_SUBTYPE));
             // Seldom use a subclass of a concrete target, because the test should be about the target itself.
@@ -170,7 +181,10 @@ impl Catalog<'_> {
         let anything = wanted.is_class("java/lang/Object");
         let fitting = self.subject.blocks.iter().filter(|block| {
             self.index.is_assignable(&block.returns, wanted)
-                && !matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Graph(_))
+                && !matches!(
+                    block.kind,
+                    BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Graph(_) | BlockKind::Bean(_)
+                )
                 && (!anything || block.kind == BlockKind::Sample)
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()

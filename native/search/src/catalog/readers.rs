@@ -66,7 +66,13 @@ impl Catalog<'_> {
                     only_reads || self.has_setter_of_same_name(&method)
                 }
             };
-            if looks_up && found.len() < MOST_LOOKUPS {
+            let asks_others = || {
+                self.index
+                    .calls(&info.member_of(&method.declarer))
+                    .iter()
+                    .any(|it| self.origin(&it.owner) != Origin::Jdk)
+            };
+            if looks_up && !(self.is_component(&ty) && asks_others()) && found.len() < MOST_LOOKUPS {
                 found.extend(self.call_op(&ty, info, &Type::object()));
             }
         }

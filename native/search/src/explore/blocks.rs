@@ -17,11 +17,16 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
     for block in &composer.catalog.subject.blocks {
         let op = composer.catalog.block_op(block);
         if composer.catalog.op(op).stats.is_disabled
-            || matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite)
+            || matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Bean(_))
+            || (block.kind == BlockKind::Wiring && block.returns == mockless_model::Type::Void)
         {
             continue;
         }
-        let is_closed = block.params.iter().all(|param| param.original.is_some());
+        let params = composer.catalog.op(op).params.clone();
+        let is_fixed = |(param, ty): (&mockless_model::BlockParam, &_)| {
+            param.original.is_some() || composer.catalog.single_of(*ty).is_some()
+        };
+        let is_closed = block.params.iter().zip(params.iter()).all(is_fixed);
         let mut works = false;
         for _ in 0..if is_closed { 1 } else { BLOCK_TRIES } {
             if meter.is_late(deadline) {
@@ -36,6 +41,9 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
             let run = meter.coverage_of(&program, LoaderScope::Search, MANY_STEPS)?;
             composer.learn(&program, &run, &mut Obstacles::default());
             works = run.ending == Ending::Returned && run.present >> var & 1 == 1;
+            if !works && block.kind.is_single() {
+                tracing::debug!(block.name, ending = ?run.ending, "a single object could not be made");
+            }
             if works {
                 composer.remember_recipes(&program, &run, true, None);
                 working.push(block.clone());
@@ -44,7 +52,7 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
         }
         // Do not ban a block with other arguments to try. The first file that a test opens may be broken on purpose.
         let has_others = composer.catalog.op(op).examples.iter().any(|values| values.len() > 1);
-        if is_closed && !works && !has_others && !meter.is_late(deadline) {
+        if (is_closed || block.kind.is_single()) && !works && !has_others && !meter.is_late(deadline) {
             composer.catalog.stats(op).is_banned = true;
         }
     }

@@ -22,7 +22,8 @@ impl Catalog<'_> {
     pub fn observed(&mut self, base: &Program) -> Observed {
         // Put the buffers of the call under test in variables, so that what it writes into them can be read.
         let focus = self.focus(base, base.len());
-        let mut program = self.with_buffers_named(base, |position| position == focus);
+        let program = self.with_buffers_named(base, |position| position == focus);
+        let mut program = self.with_fakes_named(&program, self.focus(&program, program.len()));
         let first_observer = program.len();
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);

@@ -82,6 +82,11 @@ impl Properties {
         self.get_within(key, DEEPEST_PLACEHOLDER)
     }
 
+    /// Whether the key is written, even if its value can only come from the environment.
+    pub fn has(&self, key: &str) -> bool {
+        self.values.contains_key(&relaxed(key))
+    }
+
     /// The elements of a list, whether it is written with commas or as `key[0]`, `key[1]` and so on.
     pub fn list(&self, key: &str) -> Vec<String> {
         match self.get(key) {

@@ -54,6 +54,7 @@ impl SuiteBuilder<'_, '_> {
         // Put the buffers of the call under test in variables, so that what it writes into them can be read.
         let focus = catalog.focus(base, base.len());
         let base = catalog.with_buffers_named(base, |position| position == focus);
+        let base = catalog.with_fakes_named(&base, catalog.focus(&base, base.len()));
         let focus = catalog.focus(&base, base.len());
         let roots = catalog.roots(&base, focus);
         let plain = self.explore(Reading::new(base.clone(), focus, base.len(), roots.clone()))?;

@@ -47,6 +47,8 @@ public interface MocklessExtension {
 
     Property<Boolean> getFakes();
 
+    ListProperty<String> getFakeTypes();
+
     ListProperty<String> getNeverCall();
 
     DirectoryProperty getStateDir();

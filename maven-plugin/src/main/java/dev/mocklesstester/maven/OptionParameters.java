@@ -67,6 +67,9 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration fakes;
 
     @Parameter
+    private PlexusConfiguration fakeTypes;
+
+    @Parameter
     private PlexusConfiguration neverCall;
 
     @Parameter

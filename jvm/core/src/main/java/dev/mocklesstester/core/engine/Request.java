@@ -140,6 +140,7 @@ public final class Request {
                 Option.TEST_SUFFIX,
                 Option.TAG,
                 Option.FAKES,
+                Option.FAKE_TYPES,
                 Option.INJECT_FIELDS,
                 Option.APPEND,
                 Option.ACCEPT,

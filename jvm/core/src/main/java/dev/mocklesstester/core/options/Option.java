@@ -77,12 +77,14 @@ public final class Option<T> {
             "none",
             "A JUnit tag, or TestNG group, for every generated class.");
     public static final Option<Boolean> FAKES = fixed(
-            "fakes", Kind.flag(), "true", "Allow a small in-memory fake for an interface that nothing implements.");
-    public static final Option<Boolean> INJECT_FIELDS = fixed(
-            "injectFields",
-            Kind.flag(),
-            "false",
-            "Set private injected fields with spring-test's `ReflectionTestUtils`.");
+            "fakes", Kind.flag(), "true", "Allow a small in-memory fake for a collaborator that cannot run.");
+    public static final Option<List<String>> FAKE_TYPES = fixed(
+            "fakeTypes",
+            Kind.list(),
+            "",
+            "Interfaces and classes, by simple or full name, that always get a fake as collaborators.");
+    public static final Option<Boolean> INJECT_FIELDS =
+            fixed("injectFields", Kind.flag(), "true", "Set private injected fields by reflection, as a container does.");
     public static final Option<List<String>> NEVER_CALL =
             fixed("neverCall", Kind.list(), "", "Methods that no generated code may reach, as `Class#method` globs.");
     public static final Option<Path> STATE_DIR = derived(
