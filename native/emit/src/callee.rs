@@ -31,8 +31,8 @@ enum Phase {
 
 /// Whether an operation calls code or assigns a field. It then has an effect, and Java accepts it as a statement.
 pub fn has_effect(op: &Op) -> bool {
-    use OpKind::{Block, Call, CallStatic, Construct, Exchange, SetField};
-    matches!(op.kind, Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_) | Exchange(_))
+    use OpKind::{Block, Call, CallStatic, Construct, Each, Exchange, SetField};
+    matches!(op.kind, Construct(_) | CallStatic(_) | Call(_) | SetField(_) | Block(_) | Exchange(_) | Each(_))
 }
 
 /// The name of the method or field that a statement uses. It is empty if there is none.
@@ -50,6 +50,13 @@ pub fn parameter_name(op: &Op, callee: Option<&Callee>, position: usize) -> Opti
 }
 
 impl Callee {
+    /// The type of the first parameter in which an overload with as many parameters differs.
+    pub fn distinctive_type(&self) -> Option<&Type> {
+        let rivals = || self.other_overloads.iter().filter(|it| it.formals.len() == self.formals.len());
+        let differs = |&at: &usize| rivals().any(|it| it.formals[at] != self.formals[at]);
+        (0..self.formals.len()).find(differs).map(|at| &self.formals[at])
+    }
+
     pub fn of(index: &ClassIndex, package: &str, program: &Program, statement: usize) -> Option<Callee> {
         let op = &program.statements[statement].op;
         let member = op.member().filter(|_| !op.kind.is_element())?;

@@ -16,6 +16,9 @@ pub struct Evidence {
     pub usual_conditions: Vec<String>,
     /// What the call did to the value of each asserted statement after it. One that reads the result has no entry.
     pub changes: BTreeMap<usize, Change>,
+    /// The helper methods that the call runs and that most other tests of its method do not, the rarest first.
+    #[serde(default)]
+    pub own_helpers: Vec<String>,
     /// The first sentence of the method's Javadoc, as plain text.
     pub summary: Option<String>,
 }

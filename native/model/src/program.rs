@@ -60,6 +60,8 @@ pub enum OpKind {
     ListOf,
     /// `new LinkedHashSet<>(Arrays.asList(a, b))`
     SetOf,
+    /// `list.stream().map(Item::getter).collect(toList())`, of a list or an array.
+    Each(Member),
     /// An implementation of the functional interface that the operation returns; `method` is its abstract method.
     Lambda {
         method: Member,

@@ -251,7 +251,21 @@ fn is_accessor(subject: &Subject, method: &Member) -> bool {
         let is_private = subject.index.resolve_method(method).is_some_and(|found| found.info.flags.is_private());
         !is_private && subject.index.is_accessible(&method.owner, subject.target.package())
     };
-    mockless_rules::triviality(subject.index, method).is_some_and(|it| it == Trivial::Generated || is_callable())
+    let triviality = mockless_rules::triviality(subject.index, method);
+    triviality.is_some_and(|it| it == Trivial::Generated || is_callable()) || only_calls_superclass(subject, method)
+}
+
+/// Whether the method is a constructor whose only logic is that of another class's, which has tests of its own.
+fn only_calls_superclass(subject: &Subject, method: &Member) -> bool {
+    let code = subject.index.code(&method.owner);
+    let body = code.as_ref().and_then(|code| code.method(&method.name, &method.descriptor));
+    let is_of_superclass = |call: &Member| {
+        call.name == method.name
+            && !subject.target_classes.contains(&call.owner)
+            && subject.index.is_subclass(&method.owner, &call.owner)
+    };
+    &*method.name == "<init>"
+        && body.is_some_and(|it| it.complexity == 1 && !it.computes && it.calls.iter().all(is_of_superclass))
 }
 
 fn has_uncovered_accessors(subject: &Subject, layout: &Layout) -> bool {

@@ -87,7 +87,7 @@ impl Composer<'_> {
     pub(crate) fn is_empty_constant(&self, statement: &Statement) -> bool {
         let OpKind::GetStatic(field) = &statement.op.kind else { return false };
         let is_enum = || self.catalog.index.class(&field.owner).is_some_and(|class| class.flags.is_enum());
-        field.name.split('_').any(|word| ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"].contains(&word)) && !is_enum()
+        is_blank_name(&field.name) && !is_enum()
     }
 
     /// Whether the call under test is given a negative number for a quantity, an amount or the like.
@@ -96,6 +96,11 @@ impl Composer<'_> {
         let mut negative = own.filter(|(_, literal)| values::integer_of(literal).is_some_and(|value| value < 0));
         negative.any(|(place, _)| self.is_quantity(self.slot(program, place)))
     }
+}
+
+/// Whether a constant of this name holds nothing, and so hides a mix-up.
+pub(crate) fn is_blank_name(name: &str) -> bool {
+    name.split('_').any(|word| ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"].contains(&word))
 }
 
 pub(crate) fn is_zero(literal: &Literal) -> bool {

@@ -337,6 +337,9 @@ pub const NEEDLESS_HELPER_COST: u32 = 5;
 pub const HELPER_LENGTH_PER_COST: usize = 120;
 pub const COST_OF_HELPER_PARAMETER: u32 = 2;
 pub const MOST_HELPER_COST: u32 = 8;
+/// For each method of an anonymous class beyond the first few.
+pub const STUB_METHOD_COST: u32 = 2;
+pub const MOST_PLAIN_STUB_METHODS: usize = 4;
 pub const COMPUTED_ARGUMENT_COST: u32 = 5;
 pub const NEEDLESS_LAMBDA_COST: u32 = 5;
 pub const CAST_COST: u32 = 2;
@@ -624,6 +627,7 @@ pub const VALUES_PER_LITERAL: usize = 2;
 pub const SPARE_PROGRAM_ROUNDS: usize = 8;
 pub const SPARE_PROGRAM_PARENTS: usize = 40;
 pub const SPARE_PROGRAM_BATCH: usize = 64;
+pub const SIZE_PER_SQUARED_FLAW: u32 = 6;
 pub const TEST_OVERHEAD_SIZE: f32 = 100.0;
 /// A test with no more probes of its own than this is dropped if JaCoCo's count stays the same without it.
 pub const FEW_OWN_PROBES: usize = 2;
@@ -698,6 +702,8 @@ pub const DEEPEST_READ: usize = 4;
 pub const DEEPEST_READ_OF_DEPENDENCY: usize = 2;
 pub const MOST_GETTERS_READ: usize = 48;
 pub const MOST_ELEMENTS_READ: usize = 4;
+pub const MOST_COLUMNS_READ: usize = 12;
+pub const MOST_COLUMNS: usize = 2;
 pub const MOST_ENTRIES_READ: usize = 6;
 pub const MOST_LOOKUPS: usize = 12;
 pub const MOST_PASSED_KEYS: usize = 3;

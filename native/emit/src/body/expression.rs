@@ -49,6 +49,7 @@ impl Body<'_, '_> {
             }
             OpKind::ListOf => return self.collection(at, "java/util/ArrayList", context),
             OpKind::SetOf => return self.collection(at, "java/util/LinkedHashSet", context),
+            OpKind::Each(getter) => self.each(at, getter),
             OpKind::Lambda { method, body } => return TypedExpr { expr: self.lambda(method, *body, args), ty: None },
             OpKind::Name(name) => Expr::text(&**name),
             OpKind::Exchange(_) => unreachable!("a request and its checks are statements, whose results nothing takes"),
@@ -171,6 +172,21 @@ impl Body<'_, '_> {
         self.options.level >= Refactoring::Shared
             && self.places[at] == Placement::Inline
             && self.test.program.statements.iter().enumerate().any(accepts)
+    }
+
+    fn each(&mut self, at: usize, getter: &Member) -> Expr {
+        let items = self.receiver(at);
+        let stream = match items.ty {
+            Some(Type::Array(_)) => Expr::call(self.scope.named("java/util/Arrays") + ".stream", vec![items.expr]),
+            _ => items.expr.invoke("stream", Vec::new()),
+        };
+        let reference = Expr::Text(format!("{}::{}", self.scope.class(&getter.owner), getter.name));
+        let values = stream.invoke("map", vec![reference]);
+        if self.scope.style.release >= 16 {
+            return values.invoke("toList", Vec::new());
+        }
+        let to_list = Expr::call(self.scope.named("java/util/stream/Collectors") + ".toList", Vec::new());
+        values.invoke("collect", vec![to_list])
     }
 
     fn lambda(&mut self, method: &Member, body: LambdaBody, args: &[Arg]) -> Expr {

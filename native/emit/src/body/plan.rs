@@ -58,7 +58,8 @@ pub fn places(
         calls[at] = usize::from(is_ordered);
         for (position, var) in statements[at].args.iter().enumerate().rev().filter_map(|(n, arg)| Some((n, arg.var()?)))
         {
-            let continues_chain = position == 0 && (statements[at].op.has_receiver() || options.result == Some(at));
+            let is_call_on_it = statements[at].op.has_receiver() || matches!(statements[at].op.kind, OpKind::Each(_));
+            let continues_chain = position == 0 && (is_call_on_it || options.result == Some(at));
             if lines.last() == Some(&var)
                 && facts.may_inline(var)
                 && (continues_chain || calls[var] <= MOST_NESTED_CALLS)

@@ -1,5 +1,6 @@
 //! Words the causes that the search has proved for a test's outcome.
 
+use mockless_java::frameworks::has_word;
 use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof};
 
 use super::title::{Circumstance, Weight};
@@ -32,6 +33,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(of_set_up.iter().filter_map(|proof| edge(view, proof)));
     found.extend(message(view));
     found.extend(well_formed(view));
+    found.extend(evidence.own_helpers.iter().filter_map(|helper| construct(view, helper)).take(2));
     found.extend(parts(view));
     found.extend(proofs().filter_map(|proof| call(view, proof)));
     found.extend(proofs().filter_map(|proof| value(view, proof)));
@@ -160,6 +162,22 @@ fn well_formed(view: &TestView) -> Option<Circumstance> {
     checks.then(|| Circumstance::new(format!("For{kind}{}", view.parameter(place)), weight))
 }
 
+/// What the input holds, by the name of a method that only such input leads to: `parseStringLiteral`.
+fn construct(view: &TestView, helper: &str) -> Option<Circumstance> {
+    const HANDLING: &str = "Parse Read Scan Handle Process Convert Visit Append Write Print Format Encode Decode \
+        Evaluate Consume Skip Escape Render Serialize Deserialize";
+    const VAGUE: &str = "Value Values String Text Next Internal Impl Char Chars Token Object Node Data Helper Input \
+        Slow Fast Rest Remaining More All To From With If Until For As Of And Or";
+    let (all, own) = (words::split_name(helper), words::split(view.name(view.test.focus)));
+    let (verb, object) = all.split_first()?;
+    let is_vague = |word: &String| has_word(VAGUE, word) || own.contains(word) || word.starts_with(char::is_numeric);
+    let is_phrase = object.iter().any(|word| has_word("To From With If Until For As Of And Or Internal Impl", word));
+    let is_construct = has_word(HANDLING, verb) && object.len() <= 3 && !object.iter().all(is_vague) && !is_phrase;
+    let noun: String = object.iter().filter(|word| !word.starts_with(char::is_numeric)).cloned().collect();
+    let weight = if view.throws() { Weight::Matters } else { Weight::Special };
+    is_construct.then(|| Circumstance::new(format!("For{noun}"), weight).featuring(&noun))
+}
+
 /// The signs and words of a text without which the call goes another way.
 fn parts(view: &TestView) -> Vec<Circumstance> {
     let mut found = Vec::new();
@@ -188,6 +206,7 @@ fn parts(view: &TestView) -> Vec<Circumstance> {
                 view.is_given(place) || (view.call().receiver() == Some(place.0) && view.places(place.0).count() == 1);
             let is_noise = feature.is_separator()
                 || (feature.is_plain() && feature.part.len() == 1 && text.len() > 1)
+                || (feature.is_plain() && feature.part != text && feature.part.starts_with(char::is_numeric))
                 || (feature.is_plain() && view.is_shared(place, &feature.part))
                 || (feature.is_plain() && !view.throws() && view.statement(place.0).op.takes_any_number())
                 || (texts::json(&text).is_some() && !feature.is_striking() && "{}[]\":,".contains(&feature.part))
@@ -267,7 +286,10 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let (name, weight) = (view.input_name(*place), weight(view, proof));
     if let Some(OpKind::GetStatic(constant)) = view.arg(*place)?.var().map(|var| &view.statement(var).op.kind) {
         let is_enum = view.index.class(&constant.owner).is_some_and(|class| class.flags.is_enum());
-        let weight = if is_enum || place.0 == view.test.focus { weight } else { Weight::Incidental };
+        // A constant that is only passed on, such as a currency, is no case of its own.
+        let is_a_case =
+            (is_enum || place.0 == view.test.focus) && (proof.is_decisive || view.places(place.0).count() == 1);
+        let weight = if is_a_case { weight } else { Weight::Incidental };
         let constant = words::upper_camel(&constant.name);
         return Some(when(&name, &format!("Is{constant}"), weight).featuring(&format!("{constant}{name}")));
     }
@@ -288,6 +310,7 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let computes = matches!(view.result(), Some(Expected::Equals(it)) if values::number(it).is_some());
     let weight = match place.0 == view.test.focus {
         false if view.call().receiver() != Some(place.0) && !view.is_given(*place) => Weight::Incidental,
+        _ if matches!(literal, Literal::Char(_)) => weight.min(Weight::Special),
         _ if is_a_case => weight,
         true if computes => Weight::Matters,
         _ => Weight::Incidental,

@@ -18,6 +18,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(view.places(focus).filter(|&it| view.proof_of(it) == Some(true)).filter_map(|it| object(view, it)));
     let has_arguments = view.places(focus).count() > 0;
     found.extend(overload(view).filter(|_| has_arguments));
+    found.extend(view.places(focus).filter_map(|place| narrower_type(view, place)));
     found.extend(view.places(focus).filter_map(|place| unknown_key(view, place)));
     found.extend(of_call.iter().filter_map(|(place, literal)| whole_text(view, *place, literal)));
     let (texts, others): (Vec<_>, Vec<_>) = of_call.iter().copied().partition(|(_, literal)| literal.text().is_some());
@@ -28,7 +29,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     let receiver = view.call().receiver();
     let is_fresh = |var: usize| {
         !has_arguments
-            && (view.places(var).count() == 0 || view.result().is_none())
+            && view.places(var).count() == 0
             && !view.statement(var).op.has_receiver()
             && (0..focus).all(|at| view.statement(at).receiver() != Some(var))
     };
@@ -36,7 +37,8 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
         OpKind::GetStatic(constant) => {
             Some(Circumstance::new(format!("For{}", words::upper_camel(&constant.name)), Weight::Matters))
         }
-        _ => is_fresh(var).then(|| described(format!("ForNew{}", view.noun(var)))),
+        _ if is_inherited(view) => is_fresh(var).then(|| described(format!("For{}", view.noun(var)))),
+        _ => is_fresh(var).then(|| described("ByDefault".to_owned())),
     }));
 
     let mut details: Vec<_> = of_set_up.iter().filter_map(|(place, literal)| edge(view, *place, literal)).collect();
@@ -44,10 +46,15 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     details.extend((0..=focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
     details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
-    details.extend(of_call.iter().chain(&of_set_up).filter_map(|(place, literal)| length(view, *place, literal)));
     details.extend(overload(view).filter(|_| !has_arguments));
     found.extend(details.into_iter().map(|it| Circumstance { weight: Weight::Incidental, ..it }));
     found
+}
+
+/// Whether the call is made on a subclass of the class that declares its method.
+fn is_inherited(view: &TestView) -> bool {
+    let member = view.call().op.member();
+    member.is_some_and(|it| view.index.resolve_method(it).is_some_and(|found| found.declarer != it.owner))
 }
 
 fn described(text: String) -> Circumstance {
@@ -138,10 +145,37 @@ fn object(view: &TestView, place: Place) -> Option<Circumstance> {
     }
 }
 
+/// The type of what is passed to a parameter that takes any object, since such code goes by the type.
+fn narrower_type(view: &TestView, place: Place) -> Option<Circumstance> {
+    if !view.callees[place.0]
+        .as_ref()?
+        .method
+        .params
+        .get(place.1.checked_sub(view.callees[place.0].as_ref()?.leading)?)?
+        .ty
+        .is_class("java/lang/Object")
+    {
+        return None;
+    }
+    let ty = match view.arg(place)? {
+        Arg::Literal(literal) => literal.ty()?,
+        Arg::Var(var) => view.test.program.type_of(*var).clone(),
+    };
+    let noun = words::of_type(&ty);
+    let plain = ["List", "Map", "Set"]
+        .into_iter()
+        .find(|it| noun.ends_with(it) && ty.class_name().is_some_and(|name| name.package() == "java/util"));
+    (noun != "Object")
+        .then(|| Circumstance { weight: Weight::Overload, ..featured(plain.map_or(noun.clone(), str::to_owned)) })
+}
+
 fn overload(view: &TestView) -> Option<Circumstance> {
     let focus = view.test.focus;
-    view.callees[focus].as_ref().filter(|callee| callee.is_overloaded())?;
+    let callee = view.callees[focus].as_ref().filter(|callee| callee.is_overloaded())?;
     let places: Vec<Place> = view.places(focus).collect();
+    if let Some(ty) = callee.distinctive_type() {
+        return Some(Circumstance::new(format!("For{}", words::of_type(ty)), Weight::Overload));
+    }
     let text = match places[..] {
         [] => "WithoutArguments".to_owned(),
         [(_, position)] => format!("For{}", words::of_type(view.call().op.param(position))),
@@ -173,13 +207,4 @@ fn calls(view: &TestView) -> Vec<Circumstance> {
         count => described(format!("After{}", values::count(count, &format!("{name}Call")))),
     };
     actions.iter().map(describe).collect()
-}
-
-fn length(view: &TestView, place: Place, literal: &Literal) -> Option<Circumstance> {
-    let length = match literal {
-        Literal::String(text) | Literal::Chars(text) => values::count(text.units().len(), "Character"),
-        Literal::Bytes(bytes) => values::count(bytes.len(), "Byte"),
-        _ => return None,
-    };
-    Some(described(format!("For{}Of{length}", view.input_name(place))))
 }

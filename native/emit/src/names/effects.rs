@@ -64,6 +64,10 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
         return Some(outcome);
     }
     let is_new = matches!(view.call().op.kind, OpKind::Construct(_));
+    if first.path.first() == Some(&"stream") && !is_new {
+        let matching = if view.verb(focus) == "Find" && view.places(focus).count() > 0 { "Matching" } else { "" };
+        return Some(general(format!("Returns{matching}{}", english::plural(&item(view)))));
+    }
     if let Some((verb, reading)) = all.iter().find_map(|it| Some((normalised(view, it)?, it))).filter(|_| is_new) {
         return Some(stating(format!("{verb}{}", property(view, reading))));
     }
@@ -132,13 +136,18 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
 fn counted(view: &TestView, all: &[Reading]) -> Option<String> {
     let size = all.iter().find(|it| matches!(it.path[..], ["size"] | ["toArray", "length"]))?;
     let Expected::Equals(Literal::Int(size)) = size.expected else { return None };
+    Some(format!("Returns{}", values::count(usize::try_from(*size).ok()?, &item(view))))
+}
+
+/// What to call one element of the result.
+fn item(view: &TestView) -> String {
     let item = match view.test.program.type_of(view.test.focus) {
         _ if view.noun(view.test.focus).ends_with("Map") => Some("Entry".to_owned()),
         Type::Class(_, arguments) if arguments.len() == 1 => words::split(&values::noun(&arguments[0])).pop(),
+        Type::Array(element) => words::split(&values::noun(element)).pop(),
         _ => None,
     };
-    let item = item.filter(|it| it != "Object" && !english::is_plural(it)).unwrap_or("Element".to_owned());
-    Some(format!("Returns{}", values::count(usize::try_from(*size).ok()?, &item)))
+    item.filter(|it| it != "Object" && !english::is_plural(it)).unwrap_or("Element".to_owned())
 }
 
 /// Whether the property has a word of the method's name that is not just the name of the object.

@@ -5,7 +5,8 @@ use super::{english, words};
 const LONGEST: usize = 40;
 const FAULTS: &str = "Invalid Illegal Unknown Unexpected Unsupported Malformed Missing Duplicate Unclosed Unterminated \
     Unrecognized Unrecognised Bad Wrong Empty Negative Null Insufficient Incorrect Unmatched Unbalanced Incomplete \
-    Truncated Corrupt Corrupted Ambiguous Undefined Unresolved Circular Leading Trailing Premature Mismatched Too";
+    Truncated Corrupt Corrupted Ambiguous Undefined Unresolved Circular Leading Trailing Premature Mismatched Misplaced \
+    Unparsed Unparseable Unparsable Inconsistent Incompatible Conflicting Unsorted Expired Too";
 /// A phrase that ends in one of these was cut off before a value.
 const LOOSE_ENDS: &str = "At In For Of To From By With On And Or But Than Near Is Was Are Be The A An Not Between \
     Position Index Line Column Offset Got Found";
@@ -20,6 +21,7 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         }
         message = message.strip_prefix(input).or(message.strip_suffix(input)).unwrap_or(&message).to_owned();
     }
+    let message = without_quotations(&message);
     let is_prose = |next: char| next.is_ascii_alphanumeric() || " '-_".contains(next);
     let message =
         message.replace(" / ", " or ").replace("n't", " not").replace("an not", "annot").replace("a not", "annot");
@@ -47,15 +49,40 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         all.pop();
     }
     let all: Vec<&str> = all.iter().map(String::as_str).collect();
-    worded(&all, subject).filter(|text| text.len() <= LONGEST + "When".len()).or_else(|| fault_at_end(&all))
+    // A long sentence mostly says enough before one of its later links.
+    let is_link = |at: &usize| *at > 2 && is_in("To With In At On For Of From And Or When If", all[*at]);
+    let ends = [all.len()].into_iter().chain((0..all.len()).rev().filter(is_link));
+    let whole = worded(&all, subject);
+    let mut wordings = ends.filter(|_| whole.is_some()).filter_map(|end| worded(&all[..end], subject));
+    wordings.find(|text| text.len() <= LONGEST + "When".len()).or_else(|| fault_within(&all))
 }
 
-/// `ForUnknownCargo`, from a longer sentence that ends in such words.
-fn fault_at_end(all: &[&str]) -> Option<String> {
+/// Leaves out each value that the message quotes.
+fn without_quotations(message: &str) -> String {
+    let is_quotation = |word: &&str| {
+        let word = word.trim_end_matches([',', '.']);
+        word.len() > 1 && ['\'', '"', '`'].iter().any(|&quote| word.starts_with(quote) && word.ends_with(quote))
+    };
+    message.split(' ').filter(|word| !is_quotation(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// `ForUnknownCargo`, from a longer sentence that has such words, or from a phrase that names a fault.
+fn fault_within(all: &[&str]) -> Option<String> {
+    let is_fault = |&at: &usize| is_in(FAULTS, all[at]) && (at == 0 || !is_in("Not Non No Be Is", all[at - 1]));
+    if let Some(at) = (0..all.len()).find(is_fault) {
+        let thing =
+            all[at + 1..].iter().take_while(|word| !is_in(LOOSE_ENDS, word) && !is_in("Detected Encountered", word));
+        let thing: Vec<&str> = thing.copied().collect();
+        if (1..=3).contains(&thing.len()) {
+            return Some(format!("For{}{}", all[at], thing.concat()));
+        }
+    }
     match all {
+        ["Division", "By", _] => Some(format!("For{}", all.concat())),
+        [.., last] if all.len() <= 4 && is_in("Mismatch Overflow Underflow Conflict Violation", last) => {
+            Some(format!("For{}", all.concat()))
+        }
         [.., "Non", "Existing" | "Existent", thing] | [.., "Nonexistent", thing] => Some(format!("ForUnknown{thing}")),
-        [.., "Not" | "Non" | "No", _, _] => None,
-        [.., fault, thing] if is_in(FAULTS, fault) && *fault != "Too" => Some(format!("For{fault}{thing}")),
         _ => None,
     }
 }
@@ -67,9 +94,15 @@ fn ends_well(all: &[String]) -> bool {
 
 fn worded(all: &[&str], subject: Option<&str>) -> Option<String> {
     let when = |thing: &[&str], predicate: String| {
+        let thing = &thing[..thing.iter().position(|word| is_in("For With", word)).unwrap_or(thing.len())];
         let thing = if thing.is_empty() { subject?.to_owned() } else { thing.concat() };
         Some(format!("When{}", english::clause(&thing, &predicate)))
     };
+    match all.iter().position(|word| ["Could", "Did"].contains(word)).map(|at| all.split_at(at)) {
+        Some((thing @ [_, ..], ["Could", "Not", rest @ ..])) => return when(thing, format!("Cannot{}", rest.concat())),
+        Some((thing @ [_, ..], ["Did", "Not", rest @ ..])) => return when(thing, format!("DoesNot{}", rest.concat())),
+        _ => {}
+    }
     let is_modal = |word: &&str| ["Must", "Should", "May", "Cannot", "Needs"].contains(word);
     if let Some(at) = all.iter().position(is_modal) {
         return match (&all[..at], &all[at..]) {
@@ -112,7 +145,11 @@ fn worded(all: &[&str], subject: Option<&str>) -> Option<String> {
         (["Unable" | "Failed", "To", rest @ ..] | ["Could", "Not", rest @ ..], _) if rest.len() > 1 => {
             Some(format!("WhenItCannot{}", rest.concat()))
         }
-        ([fault, _, ..], _) if is_in(FAULTS, fault) => Some(format!("For{}", all.concat())),
+        ([phrase @ .., "Detected" | "Encountered" | "Found"] | phrase, _)
+            if phrase.len() > 1 && is_in(FAULTS, phrase[0]) =>
+        {
+            Some(format!("For{}", phrase.concat()))
+        }
         (["Expected" | "Expecting", rest @ ..], _)
             if (1..=3).contains(&rest.len()) && rest[rest.len() - 1].len() > 2 =>
         {
@@ -152,6 +189,10 @@ mod tests {
             ("Parcel 'ada' not found", Some("WhenParcelIsNotFound")),
             ("Stream already closed", Some("WhenStreamIsAlreadyClosed")),
             ("A discount is between 1 and 50 percent", None),
+            ("Label could not be printed", Some("WhenLabelCannotBePrinted")),
+            ("Closing tag with mismatched name 'a' != 'b'", Some("ForMismatchedName")),
+            ("Price for 'tea' not found", Some("WhenPriceIsNotFound")),
+            ("Printer has not been configured to be able to print labels", Some("WhenPrinterHasNotBeenConfigured")),
             ("Order at least one", None),
             ("limit < 0", None),
         ];

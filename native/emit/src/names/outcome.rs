@@ -18,17 +18,12 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     if let Some(Expected::Throws { class, .. }) = result {
         let exception = format!("Throws{}", words::of_type(&Type::Class(class.clone(), Vec::new())));
         let alone = Some(exception.clone());
-        return Outcome {
-            text: "Throws".to_owned(),
-            alone,
-            others: vec![exception],
-            is_a_case: false,
-            is_general: false,
-        };
+        return Outcome { alone, others: vec![exception], ..stating("Throws".to_owned()) };
     }
     if let Some(page) = result.and_then(|it| page(view, it)) {
         let changed = effects::on_objects(view, room).filter(|_| effects::changes_something(view));
-        return Outcome { others: changed.into_iter().map(|it| it.text).collect(), ..stating(page) };
+        let others = changed.into_iter().map(|it| it.text).collect();
+        return Outcome { others, plain: "ChoosesPage".to_owned(), ..stating(page) };
     }
     let short = room.saturating_sub(ROOM_FOR_CIRCUMSTANCE);
     let changed = effects::on_objects(view, short);
@@ -63,12 +58,21 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
         outcome.is_general || matches!(result, Some(Expected::Equals(value)) if values::number(value).is_some());
     // A constructor's Javadoc is often copied from another class, and its assertions say more.
     let is_method = !matches!(view.call().op.kind, OpKind::Construct(_));
-    if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_ordinary && gains && is_method) {
+    if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_method) {
         let class = view.call().op.member().map_or("", |member| member.owner.local());
         let known = format!("{} {class} {}", view.name(view.test.focus), view.noun(view.test.focus));
-        let phrase = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
-        outcome.alone = phrase.or(outcome.alone);
+        outcome.summary = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
+        outcome.alone = outcome.summary.clone().filter(|_| is_ordinary && gains).or(outcome.alone);
     }
+    let ty = view.test.program.type_of(view.test.focus);
+    let noun = if *ty == Type::string() {
+        "Text".to_owned()
+    } else if ty.unboxed().is_some() {
+        "Value".to_owned()
+    } else {
+        view.noun(view.test.focus)
+    };
+    outcome.plain = by_verb(view, &noun);
     // A result that is known only by its type needs a circumstance to mean anything.
     let by_type = ["Text", "Value", "Elements", &view.noun(view.test.focus)].map(|noun| format!("Returns{noun}"));
     outcome.is_a_case |= by_type.contains(&outcome.text);

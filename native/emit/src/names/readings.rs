@@ -1,6 +1,6 @@
 //! Reads the assertions after the call under test: which property each is about, and where its value comes from.
 
-use mockless_model::{Arg, Change, Expected, Literal, Program, Value, parts_of};
+use mockless_model::{Arg, Change, Expected, Literal, OpKind, Program, Value, parts_of};
 
 use super::view::{Place, TestView};
 use super::{values, words};
@@ -43,7 +43,9 @@ pub fn readings<'a>(view: &TestView<'a>) -> Vec<Reading<'a>> {
         while root > test.focus {
             let statement = &program.statements[root];
             key = view.places(root).find_map(|it| Some(view.literal(it)?.text()?.to_string())).or(key);
-            if statement.op.has_receiver() {
+            if let OpKind::Each(getter) = &statement.op.kind {
+                path.splice(0..0, ["stream", &*getter.name]);
+            } else if statement.op.has_receiver() {
                 path.insert(0, view.name(root));
             }
             let Some(owner) = statement.vars().next() else { break };

@@ -26,6 +26,9 @@ pub struct Outcome {
     pub text: String,
     /// Better words for a name with no circumstance, such as those of the Javadoc.
     pub alone: Option<String>,
+    /// Words that are true of any result of the method, such as `ReturnsTotal`, and those of its Javadoc.
+    pub plain: String,
+    pub summary: Option<String>,
     /// Other true wordings, which may tell the test from another.
     pub others: Vec<String>,
     /// Whether `text` means little without a circumstance, as `ReturnsTrue` does.
@@ -148,6 +151,26 @@ impl Title {
         }
         circumstances.sort_by_key(|it| it.weight);
         Title { method: first.method.clone(), outcome, circumstances, former: Vec::new() }
+    }
+
+    /// What the test is proved to be about. Tests of a method that agree in this show the same thing.
+    pub fn point(&self) -> Option<String> {
+        self.circumstances.iter().find(|it| it.weight <= Weight::Special).map(|it| it.text.clone())
+    }
+
+    /// The title of a test that lists several examples of one [point](Title::point).
+    pub fn of_examples(examples: &[&Title]) -> Title {
+        let mut title = Title { former: Vec::new(), ..examples[0].clone() };
+        title.circumstances.retain(|it| examples.iter().all(|other| other.circumstances.contains(it)));
+        let says =
+            |example: &Title, text: &String| example.outcome.text == *text || example.outcome.others.contains(text);
+        let mut wordings = [&title.outcome.text].into_iter().chain(&title.outcome.others);
+        let common = wordings.find(|text| examples.iter().all(|example| says(example, text))).cloned();
+        if common.as_ref() != Some(&title.outcome.text) {
+            let text = common.unwrap_or_else(|| title.outcome.plain.clone());
+            title.outcome = Outcome { alone: title.outcome.summary.clone(), ..outcome::general(text) };
+        }
+        title
     }
 
     /// The name that the test gets if it is its method's only one.

@@ -4,6 +4,7 @@
 mod beans;
 mod clean_up;
 mod constants;
+mod examples;
 mod existing_fields;
 mod fixture;
 mod inherited;
@@ -118,7 +119,7 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
         plan.options.taken = taken.clone();
         plan.options.taken.reserve(plan.table.iter().flat_map(Table::names));
     }
-    Structure { plans, helpers, fixture }
+    Structure { plans: examples::gather(plans), helpers, fixture }
 }
 
 fn block_op(block: &Arc<Block>) -> Arc<Op> {

@@ -1,5 +1,7 @@
 //! Adds the words of the source to what the search has proved of each test: its conditions, and its method's Javadoc.
 
+use std::collections::BTreeSet;
+
 use mockless_analysis::{Branches, Course, Knowledge, Way};
 use mockless_model::{ClassName, Expected, TestCase};
 use mockless_search::executor::{BranchOutcome, Layout};
@@ -11,6 +13,7 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
     if outcome.tests.is_empty() {
         return;
     }
+    attach_own_helpers(layout, outcome);
     let branches = knowledge.branches(class);
     let spares = outcome.spares.iter_mut().map(|(spare, path)| (&mut spare.test, &*path));
     for (test, path) in outcome.tests.iter_mut().zip(&outcome.paths).chain(spares) {
@@ -35,6 +38,20 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
         };
         (test.evidence.conditions, test.evidence.usual_conditions) = (words(false), words(true));
         test.evidence.summary = knowledge.summary(&called);
+    }
+}
+
+/// Notes the methods that set each test apart from the others of the same call. Their names say what its input is.
+fn attach_own_helpers(layout: &Layout, outcome: &mut Outcome) {
+    let methods = |path: &TakenPath| path.probes.ones().map(|probe| layout.probes[probe].method).collect();
+    let entered: Vec<BTreeSet<usize>> = outcome.paths.iter().map(methods).collect();
+    let calls: Vec<_> = outcome.tests.iter().map(|test| test.program.statements[test.focus].op.clone()).collect();
+    for (at, test) in outcome.tests.iter_mut().enumerate() {
+        let siblings: Vec<usize> = (0..calls.len()).filter(|&other| other != at && calls[other] == calls[at]).collect();
+        let sharers = |method: &usize| siblings.iter().filter(|&&other| entered[other].contains(method)).count();
+        let mut own: Vec<usize> = entered[at].iter().copied().filter(|it| 2 * sharers(it) < siblings.len()).collect();
+        own.sort_by_key(sharers);
+        test.evidence.own_helpers = own.into_iter().map(|method| layout.methods[method].name.to_string()).collect();
     }
 }
 

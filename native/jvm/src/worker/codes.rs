@@ -40,7 +40,7 @@ codes! {
     TestEnding { Passed, Failed, OverBudget, Blocked }
     OperationKind {
         Construct, CallStatic, Call, GetStatic, GetField, SetField, Value, Cast, ArrayOf, ArrayOfLength, ListOf, SetOf,
-        LambdaNothing, LambdaConstant, LambdaFirstParameter, Inherited,
+        LambdaNothing, LambdaConstant, LambdaFirstParameter, Inherited, Each,
     }
     MistakeKind { EmptiedBody, ReturnedInput, SwappedArguments, DroppedCall, DroppedAssignment, Sibling }
     OperandKind { Integers, Reals, Texts, Part, Pattern }

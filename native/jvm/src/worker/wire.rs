@@ -91,6 +91,7 @@ impl Frame {
             OpKind::ArrayOfLength => (OperationKind::ArrayOfLength, None),
             OpKind::ListOf => (OperationKind::ListOf, None),
             OpKind::SetOf => (OperationKind::SetOf, None),
+            OpKind::Each(getter) => (OperationKind::Each, Some(getter)),
             OpKind::Lambda { method, body: LambdaBody::Nothing } => (OperationKind::LambdaNothing, Some(method)),
             OpKind::Lambda { method, body: LambdaBody::Constant } => (OperationKind::LambdaConstant, Some(method)),
             OpKind::Lambda { method, body: LambdaBody::FirstParameter } => {

@@ -9,10 +9,9 @@ use super::Catalog;
 use super::reach::Reach;
 use super::uses::UsedBy;
 use crate::standing::is_api;
+use crate::strangeness::is_blank_name;
 use crate::tuning::*;
 
-/// A constant with such a name holds nothing, and so hides a mix-up.
-const BLANK_CONSTANTS: [&str; 5] = ["ZERO", "EMPTY", "NONE", "NULL", "UNKNOWN"];
 const CONTROL_FLOW: [&str; 4] = ["if (", "for (", "while (", "switch ("];
 const FACTORY_PREFIXES: [&str; 8] = ["build", "create", "new", "parse", "make", "of", "from", "read"];
 
@@ -148,8 +147,7 @@ impl Catalog<'_> {
         if made.origin == Origin::Jdk || matches!(op.kind, OpKind::Construct(_)) {
             return 0;
         }
-        if matches!(op.kind, OpKind::GetStatic(_)) && !made.flags.is_enum() && BLANK_CONSTANTS.contains(&&*member.name)
-        {
+        if matches!(op.kind, OpKind::GetStatic(_)) && !made.flags.is_enum() && is_blank_name(&member.name) {
             return BLANK_CONSTANT_COST;
         }
         let is_own = self.index.is_subclass(&member.owner, &made.name);
@@ -241,10 +239,15 @@ impl Catalog<'_> {
 
     /// A helper method hides what it does, so it must be worth it: more than one call, and yet not a page.
     fn cost_as_helper(&self, block: &Block) -> u32 {
+        let pieces = std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0);
+        if block.kind == BlockKind::Fake {
+            let is_override = |piece: &&Piece| matches!(piece, Piece::Type(ty) if ty.is_class("java/lang/Override"));
+            return STUB_METHOD_COST
+                * pieces.filter(is_override).count().saturating_sub(MOST_PLAIN_STUB_METHODS) as u32;
+        }
         if !matches!(block.kind, BlockKind::Usage { .. }) {
             return 0;
         }
-        let pieces = std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0);
         let length: usize = pieces.map(|piece| if let Piece::Text(text) = piece { text.len() } else { 0 }).sum();
         let is_ours = block.returns.class_name().is_some() && !self.is_of_jdk(&block.returns);
         if is_ours && is_one_call(block) {

@@ -73,7 +73,7 @@ impl Catalog<'_> {
         }
     }
 
-    pub(super) fn footprint_of(&self, method: &Member) -> Rc<Footprint> {
+    pub fn footprint_of(&self, method: &Member) -> Rc<Footprint> {
         if let Some(known) = self.readers.footprints.borrow().get(method) {
             return known.clone();
         }

@@ -124,6 +124,35 @@ impl Catalog<'_> {
         Some(self.plain_op(OpKind::CallStatic(get), vec![array.clone(), Type::INT], (**element).clone()))
     }
 
+    /// For each getter of the elements of a list or an array that gives a plain value, the list of those values.
+    pub fn columns(&mut self, container: &Type) -> Vec<OpId> {
+        let element = match container {
+            Type::Array(element) => Some((**element).clone()),
+            _ => self
+                .index
+                .as_super(container, &ClassName::new("java/util/List"))
+                .and_then(|list| list.arguments().first().cloned()),
+        };
+        let is_own = |it: &Type| it.class_name().is_some() && self.origin_of_type(it) == Origin::Project;
+        let Some(element) = element.filter(|it| is_own(it) && self.can_write(it)) else { return Vec::new() };
+        let (id, mut columns) = (self.type_id(&element), Vec::new());
+        for getter in self.calls(id).observers.clone() {
+            let op = self.op(getter).op.clone();
+            let OpKind::Call(member) = &op.kind else { continue };
+            let Some(class) = op.returns.boxed().class_name().and_then(|name| self.index.class(name)) else { continue };
+            let is_value = class.flags.is_enum() || (class.origin == Origin::Jdk && class.type_params.is_empty());
+            // A method reference cannot say which overload it means, and a stream takes no checked exception.
+            let namesakes: Vec<_> =
+                self.methods_on(&element).into_iter().filter(|it| it.info.name == member.name).collect();
+            let can_be_referred_to = matches!(&namesakes[..], [only] if only.info.throws.is_empty());
+            if is_value && can_be_referred_to && self.is_public(&op) && columns.len() < MOST_COLUMNS_READ {
+                let values = Type::Class(ClassName::new("java/util/List"), vec![op.returns.boxed()]);
+                columns.push(self.plain_op(OpKind::Each(member.clone()), vec![container.clone()], values));
+            }
+        }
+        columns
+    }
+
     /// Whether the operation is part of what its class offers to its callers, and not there for its package alone.
     pub fn is_public(&self, op: &Op) -> bool {
         let Some(member) = op.member() else { return !self.is_cast_to_internal(op) };

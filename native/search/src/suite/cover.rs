@@ -60,8 +60,13 @@ impl SuiteBuilder<'_, '_> {
             goals
         };
         let goals: Vec<FixedBitSet> = drafts.iter().map(goals).collect();
-        let weights: Vec<f32> =
-            drafts.iter().map(|draft| self.composer.burden(&draft.base) as f32 + TEST_OVERHEAD_SIZE).collect();
+        // A reader minds one text with many oddities more than several texts with one each.
+        let excess = |draft: &Draft| self.composer.strangeness(&draft.base).saturating_sub(FINE_STRANGENESS);
+        let excesses: Vec<u32> = drafts.iter().map(excess).collect();
+        let weight = |(draft, excess): (&Draft, &u32)| {
+            (self.composer.burden(&draft.base) + SIZE_PER_SQUARED_FLAW * excess * excess) as f32 + TEST_OVERHEAD_SIZE
+        };
+        let weights: Vec<f32> = drafts.iter().zip(&excesses).map(weight).collect();
         let mut reached = FixedBitSet::with_capacity(end);
         let mut chosen: Vec<usize> = Vec::new();
         loop {
@@ -73,13 +78,14 @@ impl SuiteBuilder<'_, '_> {
             reached.union_with(&goals[best]);
             chosen.push(best);
         }
-        let mut counts = vec![0u32; reached.len()];
-        chosen.iter().flat_map(|&position| goals[position].ones()).for_each(|goal| counts[goal] += 1);
         let mut heaviest_first = chosen.clone();
         heaviest_first.sort_by(|a, b| weights[*b].total_cmp(&weights[*a]));
         for position in heaviest_first {
-            if goals[position].ones().all(|goal| counts[goal] > 1) {
-                goals[position].ones().for_each(|goal| counts[goal] -= 1);
+            // An odder draft does not take over, since with less to do it can be made plainer.
+            let can_take_over = |other: &&usize| **other != position && excesses[**other] <= excesses[position];
+            let mut left = goals[position].clone();
+            chosen.iter().filter(can_take_over).for_each(|&other| left.difference_with(&goals[other]));
+            if left.is_clear() {
                 chosen.retain(|other| *other != position);
             }
         }

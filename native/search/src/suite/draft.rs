@@ -41,6 +41,10 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    pub fn throws(&self) -> bool {
+        self.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })))
+    }
+
     /// Whether the test will assert an exception, or the content of something that its call gave or changed.
     pub fn shows_effect(&self) -> bool {
         let is_exact = |it: &Expected| !matches!(it, Expected::NotNull | Expected::InstanceOf(_) | Expected::Length(_));
@@ -191,7 +195,10 @@ impl Catalog<'_> {
         let says_something = looks_again
             || is_copy(&statement.op)
             || is_block(&statement.op.kind, &BlockKind::FileContent)
-            || matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_));
+            || matches!(
+                statement.op.kind,
+                OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::GetField(_) | OpKind::Each(_)
+            );
         let decodes = statement.op.member().is_some_and(|member| member.owner.is("java/io/ByteArrayOutputStream"));
         let is_unfit = match value {
             // The stream decodes with the platform's charset, so text beyond ASCII differs between machines.

@@ -48,17 +48,17 @@ impl SuiteBuilder<'_, '_> {
         // Do not hold against a test what even the plainest test on an object needs, such as a long helper.
         let on_objects = written.iter().filter(|it| it.test.program.statements[it.test.focus].op.has_receiver());
         let unavoidable = on_objects.map(|it| it.oddness).min().unwrap_or(0).min(MOST_UNAVOIDABLE_ODDNESS);
-        written.iter_mut().for_each(|it| it.oddness = it.oddness.saturating_sub(unavoidable));
+        written.iter_mut().for_each(|it| it.excess = it.oddness.saturating_sub(unavoidable));
         for position in 0..written.len() {
             // A test that only kills is one more like the others of its method, and seldom has a name of its own.
             let others = written.iter().filter(|other| other.is_like(&written[position])).count() - 1;
             if written[position].own.is_subset(&self.covered_by(written, position)) {
-                written[position].oddness += SIMILAR_TEST_ODDNESS * others.min(MOST_SIMILAR_TESTS_COUNTED) as u32;
+                written[position].excess += SIMILAR_TEST_ODDNESS * others.min(MOST_SIMILAR_TESTS_COUNTED) as u32;
             }
         }
-        written.sort_by_key(|it| Reverse(it.oddness));
+        written.sort_by_key(|it| Reverse(it.excess));
         let mut position = 0;
-        while position < written.len() && written.len() > 1 && written[position].oddness > PLAIN_ODDNESS {
+        while position < written.len() && written.len() > 1 && written[position].excess > PLAIN_ODDNESS {
             let it = &written[position];
             let probes = (&it.probes & self.wanted).difference_count(&self.covered_by(written, position));
             let kills = it.kills.iter().filter(|&&id| id < self.mutants.len()).count();
@@ -67,8 +67,8 @@ impl SuiteBuilder<'_, '_> {
                 + ODDNESS_PER_PROBE * probes as u32
                 + ODDNESS_PER_KILL * kills as u32
                 + if is_alone { ODDNESS_OF_ONLY_TEST } else { 0 };
-            debug!(it.oddness, probes, kills, program = edit::brief(&it.test.program), "weighed an odd test");
-            if it.oddness > allowed {
+            debug!(it.excess, probes, kills, program = edit::brief(&it.test.program), "weighed an odd test");
+            if it.excess > allowed {
                 written.remove(position);
                 self.left_out += 1;
             } else {

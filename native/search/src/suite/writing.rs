@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use mockless_model::{Expected, Strength, TestCase};
 
+use tracing::debug;
+
 use super::cover::Open;
 use super::draft::Draft;
 use super::shrink::Job;
@@ -22,6 +24,8 @@ pub(super) struct Written {
     pub own: FixedBitSet,
     pub kills: Vec<usize>,
     pub oddness: u32,
+    /// Its oddness among the class's other tests: less what they all have, and more if many are like it.
+    pub excess: u32,
     /// Whether it is there to show what its method is for, even if other tests cover and kill all that it does.
     is_ordinary_case: bool,
 }
@@ -52,12 +56,7 @@ impl SuiteBuilder<'_, '_> {
                 if job.is_empty() {
                     continue;
                 }
-                let Some(test) = self.finish_test(&drafts[position], &job)? else {
-                    self.left_out += 1;
-                    continue;
-                };
-                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
-                written.push(test);
+                written.extend(self.write_one(&drafts[position], &job, &mut open)?);
             }
             chosen.sort_unstable_by_key(|&position| Reverse(position));
             chosen.into_iter().for_each(|position| _ = drafts.remove(position));
@@ -67,7 +66,7 @@ impl SuiteBuilder<'_, '_> {
         self.drop_uncounted(&mut written)?;
         self.covered = self.covered_by(&written, usize::MAX);
         written.sort_by_cached_key(|it| {
-            (!it.is_ordinary_case, Kind::of(&it.test), it.oddness > PLAIN_ODDNESS, Reverse(it.own.count_ones(..)))
+            (!it.is_ordinary_case, Kind::of(&it.test), it.excess > PLAIN_ODDNESS, Reverse(it.own.count_ones(..)))
         });
         let spares = self.spares(archive, &written)?;
         self.credit_other_kills(&mut written)?;
@@ -88,18 +87,15 @@ impl SuiteBuilder<'_, '_> {
             let Some(best) = (0..drafts.len()).filter(fits).max_by_key(merit) else { continue };
             let draft = drafts.remove(best);
             let job = Job { probes: &draft.own & self.wanted, mutants: open.job(&draft).mutants };
-            if let Some(test) = self.finish_test(&draft, &job)? {
-                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
-                written.push(Written { is_ordinary_case: true, ..test });
-            }
+            written.extend(self.write_one(&draft, &job, open)?.map(|test| Written { is_ordinary_case: true, ..test }));
         }
         Ok(written)
     }
 
     /// Finishes the most natural draft of each refusal, so that an odder one cannot replace it by killing more.
     fn write_refusals(&mut self, drafts: &mut Vec<Draft>, open: &mut Open) -> Result<Vec<Written>, Stopped> {
-        let throws = |draft: &Draft| draft.expected.iter().flatten().any(|it| it.strength() == Strength::Exception);
-        let (mut refusals, others): (Vec<Draft>, Vec<Draft>) = std::mem::take(drafts).into_iter().partition(throws);
+        let (mut refusals, others): (Vec<Draft>, Vec<Draft>) =
+            std::mem::take(drafts).into_iter().partition(Draft::throws);
         *drafts = others;
         refusals.sort_by_cached_key(|draft| self.composer.score(&draft.base));
         let mut written = Vec::new();
@@ -107,10 +103,19 @@ impl SuiteBuilder<'_, '_> {
             let job = open.job(&draft);
             if job.probes.is_disjoint(&draft.own) {
                 drafts.push(draft);
-            } else if let Some(test) = self.finish_test(&draft, &job)? {
-                open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() });
-                written.push(test);
+            } else {
+                written.extend(self.write_one(&draft, &job, open)?);
             }
+        }
+        Ok(written)
+    }
+
+    /// Finishes the draft and closes what it does of its job, or else counts it as left out.
+    fn write_one(&mut self, draft: &Draft, job: &Job, open: &mut Open) -> Result<Option<Written>, Stopped> {
+        let written = self.finish_test(draft, job)?;
+        match &written {
+            Some(test) => open.close(&Job { probes: &job.probes & &test.probes, mutants: test.kills.clone() }),
+            None => self.left_out += 1,
         }
         Ok(written)
     }
@@ -133,13 +138,22 @@ impl SuiteBuilder<'_, '_> {
         let Some(oddness) = self.oddness(&test) else { return Ok(None) };
         let oddness = oddness + self.needless_oddness(draft);
         if !self.is_proven(&test)? {
+            debug!(program = crate::edit::brief(&test.program), "refused a test that passes without its method");
             return Ok(None);
         }
         let probes = self.meter.coverage_of(&test.program, LoaderScope::Confirm, CONFIRM_STEPS)?.probes;
         if kills.is_empty() && probes.is_disjoint(&job.probes) {
             return Ok(None);
         }
-        Ok(Some(Written { test, own: &probes & &draft.own, probes, kills, oddness, is_ordinary_case: false }))
+        Ok(Some(Written {
+            test,
+            own: &probes & &draft.own,
+            probes,
+            kills,
+            oddness,
+            excess: oddness,
+            is_ordinary_case: false,
+        }))
     }
 
     /// Credits the tests with the kills that none was chosen for, such as those in the getters that they assert through.

@@ -47,6 +47,10 @@ impl Composer<'_> {
         };
         let mut class = class.map(|class| words_of(class.local())).unwrap_or_default();
         class.retain(|word| !["builder", "impl", "dto", "entity"].contains(&word.as_str()));
+        // A `FormatException` takes a message, and no format.
+        if class.last().is_some_and(|word| word == "exception") {
+            class.drain(..class.len() - 1);
+        }
         let method = op.member().map(|member| words_of(&member.name)).unwrap_or_default();
         let whole = words_of(&self.param_name(param).unwrap_or_default());
         let own = without_vague_end(&whole);

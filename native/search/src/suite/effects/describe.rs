@@ -126,7 +126,7 @@ impl Describer<'_, '_> {
         facts
     }
 
-    fn weight(&self, position: usize) -> Weight {
+    pub(super) fn weight(&self, position: usize) -> Weight {
         let Some(expected) = &self.reading.expected[position] else { return Weight::Outline };
         if position == self.reading.focus || self.reading.change(position) == Change::Changed {
             return Weight::Telling;

@@ -2,6 +2,7 @@
 //! without it, and goes by their values at run time: first a list's size, then its elements, then their getters.
 
 mod clutter;
+mod columns;
 mod confirm;
 mod describe;
 mod keys;

@@ -62,6 +62,9 @@ impl Catalog<'_> {
     pub(super) fn next_reads(&mut self, reading: &Reading, position: usize) -> Vec<(OpId, Vec<Arg>)> {
         let (program, value) = (&reading.program, &reading.after[position]);
         let op = &program.statements[position].op;
+        if matches!(op.kind, OpKind::Each(_)) {
+            return Vec::new();
+        }
         // What is learnt from a second look at a variable, or from `hasNext`, is about that variable.
         let is_about_parent = op.kind == OpKind::Value || reading.name(position) == "hasNext";
         let var = reading.parent(position).filter(|_| is_about_parent).unwrap_or(position);
@@ -100,7 +103,10 @@ impl Catalog<'_> {
 
     fn read_elements(&mut self, reading: &Reading, container: &Value, reads: &mut Reads) {
         let (class, items) = match container {
-            Value::Array(items) => return self.read_array(items.len(), reads),
+            Value::Array(items) => {
+                self.read_columns(items.len(), reads);
+                return self.read_array(items.len(), reads);
+            }
             Value::List(items) => (LIST, items),
             Value::Set(items) => ("java/util/Set", items),
             Value::Map(items) => (MAP, items),
@@ -116,6 +122,7 @@ impl Catalog<'_> {
         reads.add(self.method_on(reads.id, "size()"), None);
         match container {
             Value::List(_) => {
+                self.read_columns(items.len(), reads);
                 for index in some_indexes(items.len()) {
                     reads.add(self.method_on(reads.id, "get(I)"), Some(index));
                 }
@@ -134,6 +141,12 @@ impl Catalog<'_> {
             Value::Set(_) if items.len() == 1 => reads.add(self.method_on(reads.id, "iterator()"), None),
             Value::Optional(_) => reads.add(self.method_on(reads.id, "get()"), None),
             _ => {}
+        }
+    }
+
+    fn read_columns(&mut self, length: usize, reads: &mut Reads) {
+        if length > 1 {
+            self.columns(&reads.ty).into_iter().for_each(|column| reads.add(Some(column), None));
         }
     }
 

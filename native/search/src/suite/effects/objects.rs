@@ -39,6 +39,9 @@ enum Role {
 impl<'r> Describer<'r, '_> {
     /// The facts about the parts of an object.
     pub(super) fn object(&self, position: usize) -> Vec<Fact> {
+        if let Some(columns) = self.columns(position) {
+            return columns;
+        }
         let mut properties = self.properties(position);
         properties
             .sort_by_key(|it| (!it.is_public, it.role, it.footprint.shows_field.then_some(it.footprint.instructions)));
@@ -65,7 +68,7 @@ impl<'r> Describer<'r, '_> {
     fn properties(&self, object: usize) -> Vec<Property<'r>> {
         let reading = self.reading;
         let mut properties: Vec<Property> = Vec::new();
-        for position in reading.children(object) {
+        for position in reading.children(object).filter(|&position| reading.column_getter(position).is_none()) {
             let (statement, name) = (&reading.program.statements[position], reading.name(position));
             if self.is_cast(position) {
                 let is_open = self.catalog.is_public(&statement.op);

@@ -55,7 +55,7 @@ fn spelt(literal: Literal) -> Option<String> {
 }
 
 /// Whether the text lists fields, as `Label[code=A1]` does. Such a form is no promise, unlike that of a version.
-fn is_for_debugging(text: &str) -> bool {
+pub(super) fn is_for_debugging(text: &str) -> bool {
     let after_name = text.trim_start_matches(|next: char| next.is_alphanumeric() || ".$_".contains(next));
     let has_name = after_name.len() < text.len() && after_name.trim_start().starts_with(['[', '{', '(', '@']);
     let has_pairs = (text.matches('=').count() > 1 && text.contains(", ")) || text.matches(": ").count() > 2;

@@ -115,7 +115,8 @@ impl Catalog<'_> {
                 && !reading.lineage(position).any(|at| at > reading.focus && reading.name(at) == "toString")
         };
         let mut reads: Vec<usize> = (reading.focus + 1..reading.program.len()).filter(is_fit).collect();
-        reads.sort_by_key(|&position| !reading.is_news(position));
+        reads.retain(|&position| reading.column_getter(position).is_none_or(|getter| &*getter.name != "toString"));
+        reads.sort_by_key(|&position| (!reading.is_news(position), reading.column_getter(position).is_none()));
         reads
     }
 }
@@ -147,7 +148,13 @@ impl SuiteBuilder<'_, '_> {
         }
         let reading = self.read_after_exception(test)?;
         let mut spared = self.composer.catalog.spared_state(&reading);
-        spared.retain(|&position| self.composer.catalog.is_worth_keeping(&reading, position));
+        let catalog = &self.composer.catalog;
+        // What a stream or a library's object holds after a failure is no promise.
+        let is_own = |position: usize| {
+            let ty = reading.program.type_of(reading.root_of(position));
+            catalog.origin_of_type(ty) <= Origin::Test || catalog.is_a(ty, "java/util/Collection")
+        };
+        spared.retain(|&position| is_own(position) && catalog.is_worth_keeping(&reading, position));
         let (mut observed, picked) = reading.pick(spared.iter().copied(), MOST_OBSERVERS);
         observed.first_observer = focus;
         let run = self.meter.values_of(observed.clone(), LoaderScope::Varied, CONFIRM_STEPS)?;

@@ -56,7 +56,7 @@ impl SuiteBuilder<'_, '_> {
     /// clearer without.
     fn fill_gaps(&mut self, draft: &mut Draft, job: &Job, deadline: f64) -> Result<(), Stopped> {
         let gaps = self.composer.gaps(&draft.base).len();
-        if gaps == 0 || throws(draft) {
+        if gaps == 0 || draft.throws() {
             return Ok(());
         }
         let mut trial = Trial::new(self, &draft.base, Purpose::Job(job), deadline)?;
@@ -82,7 +82,7 @@ impl SuiteBuilder<'_, '_> {
         let declines = !draft.shows_effect() || effects.all(Expected::is_default);
         let is_odd =
             draft.has_needless_odd_value || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
-        if is_odd && !throws(draft) { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
+        if is_odd && !draft.throws() { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
     }
 
     /// Lowers the program's strangeness, while the judge still accepts it.
@@ -142,8 +142,4 @@ impl SuiteBuilder<'_, '_> {
         }
         Ok(())
     }
-}
-
-fn throws(draft: &Draft) -> bool {
-    draft.expected.iter().any(|it| matches!(it, Some(Expected::Throws { .. })))
 }

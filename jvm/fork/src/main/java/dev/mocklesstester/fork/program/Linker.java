@@ -137,6 +137,9 @@ public final class Linker {
                 return arguments -> new ArrayList<>(Arrays.asList(arguments));
             case SET_OF:
                 return arguments -> new LinkedHashSet<>(Arrays.asList(arguments));
+            case EACH:
+                MethodHandle getter = handle(operation);
+                return arguments -> each(arguments[0], getter);
             case LAMBDA_NOTHING:
             case LAMBDA_CONSTANT:
             case LAMBDA_FIRST_PARAMETER:
@@ -163,6 +166,7 @@ public final class Linker {
             case CALL_STATIC:
                 return lookup.findStatic(owner, operation.name, methodType(operation.descriptor));
             case CALL:
+            case EACH:
                 return lookup.findVirtual(owner, operation.name, methodType(operation.descriptor));
             case GET_STATIC:
                 return lookup.findStaticGetter(owner, operation.name, type(operation.descriptor));
@@ -177,6 +181,14 @@ public final class Linker {
 
     private MethodType methodType(String descriptor) {
         return MethodType.fromMethodDescriptorString(descriptor, loader);
+    }
+
+    private static List<Object> each(Object items, MethodHandle getter) throws Throwable {
+        List<Object> values = new ArrayList<>();
+        for (Object item : items instanceof Object[] ? Arrays.asList((Object[]) items) : (Iterable<?>) items) {
+            values.add(getter.invoke(item));
+        }
+        return values;
     }
 
     private static Object arrayOf(Class<?> element, Object[] items) {

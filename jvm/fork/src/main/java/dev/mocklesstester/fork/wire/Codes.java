@@ -92,7 +92,8 @@ public final class Codes {
         LAMBDA_CONSTANT,
         LAMBDA_FIRST_PARAMETER,
         /** A constructor, field or method of the class that the tests extend. */
-        INHERITED
+        INHERITED,
+        EACH
     }
 
     public enum MistakeKind {
