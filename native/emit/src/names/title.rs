@@ -164,7 +164,7 @@ impl Title {
         title.circumstances.retain(|it| examples.iter().all(|other| other.circumstances.contains(it)));
         let says =
             |example: &Title, text: &String| example.outcome.text == *text || example.outcome.others.contains(text);
-        let mut wordings = [&title.outcome.text].into_iter().chain(&title.outcome.others);
+        let mut wordings = [&examples[0].outcome.text].into_iter().chain(&examples[0].outcome.others);
         let common = wordings.find(|text| examples.iter().all(|example| says(example, text))).cloned();
         if common.as_ref() != Some(&title.outcome.text) {
             let text = common.unwrap_or_else(|| title.outcome.plain.clone());
