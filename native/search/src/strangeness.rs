@@ -1,7 +1,7 @@
 //! Measures how far a program's values are from those that a person would write in a test. Its objects are judged by
 //! `Catalog::unreality`.
 
-use mockless_model::{Arg, BlockKind, Literal, OpKind, Program, Statement, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Statement, Type};
 
 use crate::compose::{Composer, shape_of};
 use crate::edit;
@@ -44,6 +44,9 @@ impl Composer<'_> {
             if is_left_empty(statement) {
                 flaws.add_point(EMPTY_COLLECTION_FLAW);
             }
+            if self.is_blank_input(program, position) {
+                flaws.add(BLANK_INPUT_FLAW);
+            }
             if self.is_empty_constant(statement) {
                 flaws.add_point(EMPTY_CONSTANT_FLAW);
             }
@@ -81,6 +84,18 @@ impl Composer<'_> {
                 is_something && passed.is_some_and(|passed| passed.contains(literal))
             }
         }
+    }
+
+    /// Whether the statement makes an array of zeros that no call is there to fill.
+    pub(crate) fn is_blank_input(&self, program: &Program, var: usize) -> bool {
+        let made = &program.statements[var].op;
+        let is_buffer = |ty: &Type| [Primitive::Byte, Primitive::Char].map(Type::Primitive).contains(ty);
+        let is_input = |user: &Statement| {
+            user.op.member().is_some_and(|it| !it.name.starts_with("read") && !it.name.starts_with("fill"))
+        };
+        made.kind == OpKind::ArrayOfLength
+            && matches!(&made.returns, Type::Array(element) if !element.is_reference() && !is_buffer(element))
+            && program.statements.iter().filter(|user| user.vars().any(|it| it == var)).all(is_input)
     }
 
     /// Whether the statement reads a constant such as `Money.ZERO`, which is a zero by another name.

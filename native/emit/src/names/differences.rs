@@ -53,8 +53,8 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
 
 /// Whether the call is made on a subclass of the class that declares its method.
 fn is_inherited(view: &TestView) -> bool {
-    let member = view.call().op.member();
-    member.is_some_and(|it| view.index.resolve_method(it).is_some_and(|found| found.declarer != it.owner))
+    let declarer = view.call().op.member().and_then(|it| view.index.resolve_method(it)).map(|found| found.declarer);
+    view.call().receiver().is_some_and(|var| view.test.program.type_of(var).class_name() != declarer.as_ref())
 }
 
 fn described(text: String) -> Circumstance {

@@ -45,6 +45,9 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
     if all.len() > 3 && all[all.len() - 2] == "With" {
         all.truncate(all.len() - 2);
     }
+    if all.ends_with(&["Of".to_owned(), "Type".to_owned()]) {
+        all.pop();
+    }
     while all.last().is_some_and(|last| is_in(LOOSE_ENDS, last)) && !ends_well(&all) {
         all.pop();
     }

@@ -7,7 +7,7 @@ use super::{values, words};
 use crate::callee::member_name;
 
 /// Methods that only open a container or a wrapper, and name no property.
-const OPENING: &str = "get size length isEmpty isPresent orElseThrow toString toByteArray iterator next stream toList \
+const OPENING: &str = "get build size length isEmpty isPresent orElseThrow toString toByteArray iterator next stream toList \
     toArray findAll count keySet values entrySet contains containsKey hashCode getClass asString toPrettyString name ordinal intValue longValue doubleValue";
 
 /// One assertion after the call under test.

@@ -80,7 +80,7 @@ impl Title {
             return Title { method: request.handler.name.to_string(), outcome, circumstances, former: Vec::new() };
         }
         let method = match &op.kind {
-            OpKind::Construct(member) if member.owner == *target => "constructor".to_owned(),
+            OpKind::Construct(member) if index.is_subclass(&member.owner, target) => "constructor".to_owned(),
             OpKind::Construct(_) => words::lower_camel(&words::of_type(&op.returns)) + "Constructor",
             OpKind::Call(member) | OpKind::CallStatic(member) if member.name.starts_with(char::is_lowercase) => {
                 member.name.to_string()

@@ -10,7 +10,7 @@ use crate::names::title::Title;
 
 const MOST_EXAMPLES: usize = 6;
 /// An example that takes more calls than this is no one-liner.
-const MOST_CALLS: usize = 4;
+const MOST_CALLS: usize = 3;
 
 /// Joins the tests that are examples of one behaviour. Each such test takes the place of its first example.
 pub fn gather(plans: Vec<TestPlan>) -> Vec<TestPlan> {
@@ -41,6 +41,7 @@ fn is_one_liner(plan: &TestPlan) -> bool {
     let uses = |var: usize| statements.iter().flat_map(Statement::vars).filter(|it| *it == var).count();
     let is_part = |at: usize| uses(at) == 1 || (uses(at) > 1 && !has_effect(&statements[at].op));
     let is_value = |it: &Expected| !matches!(it, Expected::Throws { .. }) && it.others().is_empty();
+    let is_fed = statements[case.focus].receiver().is_some_and(|var| has_effect(&statements[var].op));
     plan.shares()
         && plan.table.is_none()
         && plan.options.resources.is_empty()
@@ -49,6 +50,8 @@ fn is_one_liner(plan: &TestPlan) -> bool {
         && case.expected.len() == 1
         && case.expected.get(&last).is_some_and(is_value)
         && (0..last).all(is_part)
+        && statements[case.focus].vars().filter(|&var| has_effect(&statements[var].op)).count()
+            <= 1 + usize::from(is_fed)
         && statements.iter().filter(|it| has_effect(&it.op)).count() <= MOST_CALLS
 }
 

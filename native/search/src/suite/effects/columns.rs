@@ -13,13 +13,12 @@ impl Describer<'_, '_> {
     /// The properties that say most about the elements of the list at this position. `None` if none says anything.
     pub(super) fn columns(&self, list: usize) -> Option<Vec<Fact>> {
         let reading = self.reading;
-        let texts = |position: usize| reading.cells(position).into_iter().filter_map(|cell| cell.text());
         let is_fit = |&position: &usize| {
             reading.column_getter(position).is_some()
                 && reading.is_whole(position)
                 && reading.is_news(position)
                 && reading.has_filled_cell(position)
-                && !texts(position).any(|text| is_for_debugging(&text.to_string()))
+                && !reading.is_hard_to_read(position)
         };
         let mut columns: Vec<usize> = reading.children(list).filter(is_fit).collect();
         let is_field = |position: usize| {
@@ -53,6 +52,13 @@ impl Reading {
     /// The getter that the read calls on each element of a list, if it does that.
     pub(super) fn column_getter(&self, position: usize) -> Option<&Member> {
         if let OpKind::Each(getter) = &self.program.statements[position].op.kind { Some(getter) } else { None }
+    }
+
+    /// Whether a read gives a text that lists an object's fields, or a column of long texts.
+    pub(super) fn is_hard_to_read(&self, position: usize) -> bool {
+        let longest = if self.column_getter(position).is_some() { LONGEST_CELL } else { usize::MAX };
+        let mut texts = self.cells(position).into_iter().filter_map(|cell| cell.text());
+        texts.any(|text| text.units().len() > longest || is_for_debugging(&text.to_string()))
     }
 
     fn cells(&self, column: usize) -> Vec<Literal> {

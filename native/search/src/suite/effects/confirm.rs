@@ -82,7 +82,7 @@ impl SuiteBuilder<'_, '_> {
     /// A hash code's value is no promise, so it is compared with that of a second, equal object that is built alike.
     pub(in crate::suite) fn findings_of_hash_code(&mut self, base: &Program) -> Result<Option<Findings>, Stopped> {
         let (catalog, call) = (&mut self.composer.catalog, base.len() - 1);
-        let Some(first) = base.statements[call].receiver() else { return Ok(None) };
+        let Some(first) = base.statements[call].receiver() else { return self.findings_of_hash_function(base) };
         let equals = catalog.method_on(catalog.type_of(base, first), "equals(Ljava/lang/Object;)");
         let is_constant = matches!(base.statements[first].op.kind, OpKind::GetStatic(_));
         let Some(equals) = equals.filter(|_| !is_constant && 2 * base.len() < MOST_STATEMENTS) else { return Ok(None) };
@@ -96,6 +96,19 @@ impl SuiteBuilder<'_, '_> {
             && !matches!(expected[first + shift], Some(Expected::Same(var)) if var < shift)
             && !matches!(expected[first], Some(Expected::EnumConstant(..)));
         let effects = if holds { vec![call + shift] } else { Vec::new() };
+        Ok(Some(Findings { observed, expected, effects, further: Vec::new(), does_nothing: false }))
+    }
+
+    /// A static function must give the same hash code for two objects that are built alike.
+    fn findings_of_hash_function(&mut self, base: &Program) -> Result<Option<Findings>, Stopped> {
+        let (mut program, call) = (base.clone(), base.len() - 1);
+        if base.statements[call].vars().next().is_none() || 2 * base.len() >= MOST_STATEMENTS {
+            return Ok(None);
+        }
+        let again = call + program.append(base);
+        let observed = Observed { program, first_observer: base.len() };
+        let Some(expected) = self.expectations(&observed)? else { return Ok(None) };
+        let effects = Vec::from_iter((expected[again] == Some(Expected::EqualTo(call))).then_some(again));
         Ok(Some(Findings { observed, expected, effects, further: Vec::new(), does_nothing: false }))
     }
 }

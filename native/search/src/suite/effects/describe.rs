@@ -55,6 +55,14 @@ impl Catalog<'_> {
         if facts.iter().any(|fact| fact.weight != Weight::Outline) {
             facts.retain(|fact| fact.weight != Weight::Outline || fact.position == reading.focus);
         }
+        // What lies deep in a new object, and cannot be traced to the input, is some other method's work.
+        let depth = |fact: &Fact| {
+            reading.lineage(fact.position).filter(|&at| at > reading.focus && reading.is_property(at)).count()
+        };
+        let telling = || facts.iter().filter(|fact| fact.weight == Weight::Telling);
+        if let Some(deepest) = telling().map(depth).max() {
+            facts.retain(|fact| fact.weight == Weight::Telling || depth(fact) <= deepest.max(1));
+        }
         facts.sort_by_key(|fact| (fact.position != reading.focus, fact.weight));
         let mut effects: Vec<usize> = Vec::new();
         for Fact { position, weight } in facts {
@@ -104,6 +112,8 @@ impl Describer<'_, '_> {
             let weight = if is_text_cut && position != reading.focus { Weight::Outline } else { self.weight(position) };
             // That a fake was asked something shows in what became of its answer.
             let weight = if reading.lists_only_questions(position) { Weight::Outline } else { weight };
+            let lists_fields = position != reading.focus && reading.shows_class_name(position);
+            let weight = if lists_fields { Weight::Outline } else { weight };
             return Vec::from_iter(reading.is_news(position).then_some(Fact { position, weight }));
         }
         let mut facts = self.object(position);
@@ -166,6 +176,21 @@ impl Reading {
         };
         let is_list = |calls: &[Literal]| self.name(position) == "getCalls" && calls.iter().all(is_bare_question);
         matches!(&self.expected[position], Some(Expected::Elements(calls)) if is_list(calls))
+    }
+
+    /// Whether a getter gives a text such as `[Item(price=3, count=1)]`, which some `toString` has written.
+    fn shows_class_name(&self, position: usize) -> bool {
+        let Some(Expected::Equals(Literal::String(text)) | Expected::StartsWith(text)) = &self.expected[position]
+        else {
+            return false;
+        };
+        let text = text.to_string();
+        let Some((name, fields)) = text.trim_start_matches('[').split_once(['(', '{', '[']) else { return false };
+        let is_word = |word: &str| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+        self.name(position) != "toString"
+            && name.starts_with(char::is_uppercase)
+            && is_word(name)
+            && fields.split_once('=').is_some_and(|(field, _)| is_word(field))
     }
 
     /// Whether the statement is the `replace` that gives a text the same line ends on every platform.

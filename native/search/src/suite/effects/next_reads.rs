@@ -282,7 +282,7 @@ impl Reading {
     }
 
     /// Whether the read goes from an object to one of its properties, and not just into a container.
-    fn is_property(&self, position: usize) -> bool {
+    pub(super) fn is_property(&self, position: usize) -> bool {
         let op = &self.program.statements[position].op;
         op.has_receiver() && op.member().is_some_and(|member| !member.owner.package().starts_with("java/"))
     }

@@ -116,6 +116,7 @@ impl Catalog<'_> {
         };
         let mut reads: Vec<usize> = (reading.focus + 1..reading.program.len()).filter(is_fit).collect();
         reads.retain(|&position| reading.column_getter(position).is_none_or(|getter| &*getter.name != "toString"));
+        reads.retain(|&position| !reading.is_hard_to_read(position));
         reads.sort_by_key(|&position| (!reading.is_news(position), reading.column_getter(position).is_none()));
         reads
     }

@@ -15,7 +15,10 @@ impl Composer<'_> {
         let statement = &program.statements[position];
         let mut found = if statement.op.takes_any_number() && is_left_empty(statement) {
             self.with_elements(program, position)
-        } else if self.is_empty_constant(statement) || is_left_empty(statement) {
+        } else if self.is_empty_constant(statement)
+            || is_left_empty(statement)
+            || self.is_blank_input(program, position)
+        {
             self.made_anew(program, position)
         } else {
             Vec::new()
