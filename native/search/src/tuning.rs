@@ -662,6 +662,7 @@ pub const ODDNESS_OF_ONLY_TEST: u32 = 4;
 pub const MOST_UNAVOIDABLE_ODDNESS: u32 = 12;
 /// For a bean from a constructor without arguments, when the call reads what only another constructor sets.
 pub const BARE_BEAN_ODDNESS: u32 = 6;
+pub const FURTHER_INTERNAL_ODDNESS: u32 = 3;
 pub const VIOLATION_ODDNESS: u32 = 6;
 pub const MOST_PLAIN_CALLS: usize = 7;
 pub const MOST_PLAIN_ASSERTIONS: usize = 6;

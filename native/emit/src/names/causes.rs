@@ -315,6 +315,9 @@ fn value(view: &TestView, proof: &Proof) -> Option<Circumstance> {
         true if computes => Weight::Matters,
         _ => Weight::Incidental,
     };
+    if view.statement(place.0).op.takes_any_number() {
+        return None;
+    }
     if let (false, Some(_), true) = (view.throws(), numbers, english::is_plural(&name)) {
         return Some(Circumstance::new(format!("For{}", english::amount(&name, &values::plain(literal)?)), weight));
     }

@@ -120,6 +120,8 @@ fn value(view: &TestView, place: Place, literal: &Literal) -> Vec<Circumstance> 
         Literal::Char(_) | Literal::Class(_) => values::plain(literal).map(featured).into_iter().collect(),
         _ => {
             let large = values::number(literal).map(|_| featured(format!("Large{name}")));
+            // An element of a list of `numbers` is no count of them.
+            let name = if view.statement(place.0).op.takes_any_number() { english::singular(&name) } else { name };
             let exact = values::plain(literal).map(|value| described(format!("For{}", english::amount(&name, &value))));
             exact.or(large.filter(|_| values::number(literal) > Some(1e4))).into_iter().collect()
         }

@@ -60,7 +60,8 @@ pub fn of(view: &TestView, room: usize) -> Outcome {
     let is_method = !matches!(view.call().op.kind, OpKind::Construct(_));
     if let Some(sentence) = view.test.evidence.summary.as_ref().filter(|_| is_method) {
         let class = view.call().op.member().map_or("", |member| member.owner.local());
-        let known = format!("{} {class} {}", view.name(view.test.focus), view.noun(view.test.focus));
+        let parameters: String = view.places(view.test.focus).map(|place| view.parameter(place)).collect();
+        let known = format!("{} {class} {} {parameters}", view.name(view.test.focus), view.noun(view.test.focus));
         outcome.summary = summary::phrase(sentence, &known).filter(|it| it.len() <= room);
         outcome.alone = outcome.summary.clone().filter(|_| is_ordinary && gains).or(outcome.alone);
     }

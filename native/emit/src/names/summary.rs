@@ -13,7 +13,7 @@ const LINKS: &str = "Of To Into From In For With By As At On Off";
 const CASES: &str = "If Whether Unless When Otherwise True False Not No Or";
 
 /// `None` if the sentence does not start with a verb and its object, or says no more than `known`, which
-/// holds the method's name and then those of its class and its result.
+/// holds the method's name and then those of its class, its result and its parameters.
 pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     let is_in = |list: &str, word: &str| list.split_whitespace().any(|it| it == word);
     let all = words::split(sentence.split([',', ';', ':', '(', '<', '#', '"', '\'']).next()?);

@@ -216,6 +216,14 @@ impl Catalog<'_> {
         if self.copies_main_logic(block) {
             return LAST_RESORT;
         }
+        // A class that is copied from the main code would be tested in the place of the original.
+        let declares_class = |piece: &Piece| match piece {
+            Piece::Text(text) => text.contains("@Override"),
+            Piece::Type(ty) => ty.is_class("java/lang/Override"),
+        };
+        if self.is_from_main_code(block) && block.body.0.iter().any(declares_class) {
+            return LAST_RESORT;
+        }
         let is_internal = |piece: &Piece| {
             let Piece::Type(Type::Class(name, _)) = piece else { return false };
             let is_ours = self.index.class(name).is_some_and(|class| class.origin == Origin::Project);
@@ -227,14 +235,17 @@ impl Catalog<'_> {
 
     /// Whether the block repeats loops or decisions of the project's main code. A test would then check its own copy.
     fn copies_main_logic(&self, block: &Block) -> bool {
+        let decides =
+            |piece: &Piece| matches!(piece, Piece::Text(text) if CONTROL_FLOW.iter().any(|it| text.contains(it)));
+        self.is_from_main_code(block)
+            && std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0).any(decides)
+    }
+
+    fn is_from_main_code(&self, block: &Block) -> bool {
         let BlockKind::Usage { place } = &block.kind else { return false };
         let path = place.split(".java").next().unwrap_or_default();
         let mut names = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
-        let source = names.find_map(|name| self.index.class(&ClassName::new(name)));
-        let decides =
-            |piece: &Piece| matches!(piece, Piece::Text(text) if CONTROL_FLOW.iter().any(|it| text.contains(it)));
-        source.is_some_and(|class| class.origin == Origin::Project)
-            && std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0).any(decides)
+        names.find_map(|name| self.index.class(&ClassName::new(name))).is_some_and(|it| it.origin == Origin::Project)
     }
 
     /// A helper method hides what it does, so it must be worth it: more than one call, and yet not a page.

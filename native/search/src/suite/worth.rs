@@ -33,10 +33,14 @@ impl SuiteBuilder<'_, '_> {
         let steps = reads.filter(|position| !test.expected.contains_key(position)).count();
         let length = length + steps.saturating_sub(MOST_PLAIN_READS);
         let is_bare = self.composer.gaps(&base).iter().any(|(_, gap)| matches!(gap, Gap::Arguments));
+        // Each further internal member is one more that a refactoring can take away.
+        let is_internal = |&position: &usize| catalog.entry_at(&base, position).costs.access >= INTERNAL_CALL_COST;
+        let internals = (0..base.len()).filter(is_internal).count().saturating_sub(1);
         Some(
             self.composer.strangeness(&base)
                 + catalog.unreality(&base)
                 + catalog.clutter(test)
+                + FURTHER_INTERNAL_ODDNESS * internals as u32
                 + BARE_BEAN_ODDNESS * u32::from(is_bare)
                 + VIOLATION_ODDNESS * violations.len() as u32
                 + EXTRA_LINE_ODDNESS * length as u32,

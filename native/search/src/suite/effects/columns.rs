@@ -31,7 +31,8 @@ impl Describer<'_, '_> {
             let is_number = reading.cells(position).iter().any(|cell| cell.text().is_none());
             (self.weight(position), is_number, Reverse(reading.variety(position)))
         });
-        let first = *columns.first()?;
+        let is_flag = |position: usize| matches!(reading.cells(position).first(), Some(Literal::Boolean(_)));
+        let first = *columns.iter().find(|&&position| !is_flag(position))?;
         // Equal texts or numbers in all rows show little of a new list, and its elements are then read one by one.
         if columns.iter().all(|&it| reading.variety(it) == 1 && self.weight(it) != Weight::Telling) {
             return None;

@@ -1,6 +1,6 @@
 //! Picks the reads that say all that a call did, each fact once.
 
-use mockless_model::{Expected, Literal, OpKind, Origin, Strength, is_question};
+use mockless_model::{Expected, Literal, OpKind, Origin, Snapshot, Strength, is_question};
 
 use super::{Change, Reading};
 use crate::catalog::Catalog;
@@ -95,7 +95,17 @@ impl Describer<'_, '_> {
         if returns_receiver && !self.catalog.footprint(&call.op).is_pure {
             return self.object(focus);
         }
-        self.value(focus)
+        let mut facts = self.value(focus);
+        if let Some(original) = reading.copied_receiver() {
+            // A changed copy is described by how it differs, and by what the test has given to the original.
+            let is_given =
+                |position: usize| reading.parent(position) == Some(focus) && self.weight(position) == Weight::Telling;
+            let is_carried_over = |fact: &Fact| reading.is_as_in(original, fact.position) && !is_given(fact.position);
+            let are_all = facts.iter().all(is_carried_over);
+            let is_deep = |fact: &Fact| reading.parent(fact.position) != Some(focus);
+            facts.retain(|fact| !is_carried_over(fact) || (are_all && !is_deep(fact)));
+        }
+        facts
     }
 
     /// The facts about one statement's value: the value itself if it can be written, and else its parts.
@@ -118,7 +128,9 @@ impl Describer<'_, '_> {
         }
         let mut facts = self.object(position);
         let outline = match &reading.expected[position] {
-            Some(Expected::Length(_)) => reading.is_news(position),
+            Some(Expected::Length(_)) => {
+                reading.is_news(position) && facts.iter().all(|fact| reading.column_getter(fact.position).is_none())
+            }
             Some(Expected::InstanceOf(class)) => {
                 let is_cast = |at: usize| reading.program.statements[at].op.kind == OpKind::Cast;
                 let is_public = self.catalog.index.class(class).is_some_and(|it| it.flags.is_public());
@@ -169,6 +181,27 @@ impl Describer<'_, '_> {
 }
 
 impl Reading {
+    /// The receiver of a call that returns another object of its class, as `withName` does.
+    pub(super) fn copied_receiver(&self) -> Option<usize> {
+        let call = &self.program.statements[self.focus];
+        call.receiver().filter(|&receiver| *self.program.type_of(receiver) == call.op.returns && call.args.len() > 1)
+    }
+
+    /// Whether a read of the result gives the same value on the original, or goes through an object that both hold.
+    fn is_as_in(&self, original: usize, position: usize) -> bool {
+        let mut path = self.lineage(position).filter(|&at| at > self.focus);
+        path.any(|read| {
+            self.parent(read) == Some(self.focus)
+                && self.children(original).any(|twin| {
+                    let is_same_object =
+                        matches!(self.after[twin], Snapshot::Object { same_as: Some(other), .. } if other == read);
+                    self.op_id(twin) == self.op_id(read)
+                        && self.program.statements[twin].args.len() == 1
+                        && (is_same_object || (self.is_whole(read) && self.expected[twin] == self.expected[read]))
+                })
+        })
+    }
+
     /// Whether the statement lists a fake's calls, and those only ask for something without a plain argument.
     fn lists_only_questions(&self, position: usize) -> bool {
         let is_bare_question = |call: &Literal| {

@@ -45,7 +45,10 @@ impl Catalog<'_> {
         for var in call.vars().chain(others) {
             let (kind, ty) = (&program.statements[var].op.kind, program.type_of(var));
             let is_constant = matches!(kind, OpKind::GetStatic(_) | OpKind::Lambda { .. });
-            let may_change = !is_query || matches!(ty, Type::Array(_)) || self.origin_of_type(ty) == Origin::Test;
+            // The original is read too if the call gives a changed copy, in order to see how the two differ.
+            let is_copied = call.receiver() == Some(var) && *ty == call.op.returns && call.args.len() > 1;
+            let may_change =
+                !is_query || is_copied || matches!(ty, Type::Array(_)) || self.origin_of_type(ty) == Origin::Test;
             let is_constant = is_constant || crate::singles::is_graph(&program.statements[var]);
             if may_change && !is_constant && !self.is_plain(ty) && !roots.contains(&var) {
                 roots.push(var);
