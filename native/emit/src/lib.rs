@@ -32,7 +32,7 @@ mod web;
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};
-pub use helpers::files::file_blocks;
+pub use helpers::files::{file_blocks, folder_blocks};
 pub use helpers::render_blocks;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;

@@ -7,6 +7,7 @@ use serde_json::json;
 /// Checks the selectors and the model, and writes the number of selected classes to `preflight.json`.
 pub(crate) fn check(module: &Module, events: Events) -> Result<(), EngineError> {
     let (settings, selection) = (module.settings, module.select()?);
+    mockless_module::team::check(settings, &module.index)?;
     let classes = selection.targets.len() + selection.passed_over.len();
     let client = llm_client::open(settings, None, &drop, module.cancel)?.filter(|_| classes > 0);
     if let Some(problem) = client.as_ref().and_then(|client| client.probe().err()) {

@@ -69,6 +69,9 @@ pub struct Options {
     pub fake_types: Vec<String>,
     #[serde(default)]
     pub inject_fields: bool,
+    pub base_class: Option<String>,
+    #[serde(default)]
+    pub factory_classes: Vec<String>,
     #[serde(default)]
     pub append: bool,
     #[serde(default)]
@@ -121,6 +124,8 @@ impl Request {
             fakes,
             fake_types,
             inject_fields,
+            base_class,
+            factory_classes,
             append,
             accept,
             ignore_existing_tests,
@@ -153,6 +158,8 @@ impl Request {
                 fakes,
                 fake_types,
                 inject_fields,
+                base_class,
+                factory_classes,
                 ignore_existing_tests,
                 without,
             },

@@ -20,7 +20,7 @@ pub(super) fn reproduce(
     let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
     // Write the test in ASCII, so that the file is right under any encoding.
     let style = module.style.style(&module.index, Some(target));
-    let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, ..style };
+    let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, base_class: None, ..style };
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
     let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {

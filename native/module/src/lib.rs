@@ -5,6 +5,7 @@ pub mod llm_client;
 pub mod pool;
 pub mod style;
 pub mod targets;
+pub mod team;
 
 use std::hash::Hasher;
 use std::sync::Arc;

@@ -115,6 +115,10 @@ pub struct SearchSettings {
     /// The classes that always get a fake where they are collaborators, by their simple or full names.
     pub fake_types: Vec<String>,
     pub inject_fields: bool,
+    /// The class that new test classes extend, by its full or simple name.
+    pub base_class: Option<String>,
+    /// The classes whose methods are preferred for making objects.
+    pub factory_classes: Vec<String>,
     pub ignore_existing_tests: bool,
     /// The features that `experimental.without` turns off.
     pub without: Vec<Feature>,

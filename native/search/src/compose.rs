@@ -62,6 +62,9 @@ impl<'a> Composer<'a> {
     }
 
     fn append_call(&mut self, program: &mut Program, op: OpId, receiver: Option<usize>, depth: u32) -> Option<usize> {
+        if depth == 0 {
+            self.set_state_for(program, op);
+        }
         let entry = self.catalog.op(op);
         let (operation, params) = (entry.op.clone(), entry.params.clone());
         let count = if operation.takes_any_number() { self.length_for(program) } else { params.len() };
@@ -138,6 +141,9 @@ impl<'a> Composer<'a> {
             && let Some(name) = self.chance.pick(&self.catalog.op(op).examples[arg_index])
         {
             return Arg::Literal(name.clone());
+        }
+        if let Some(path) = self.path_as_text(program, need) {
+            return path;
         }
         if need.taker.is_some_and(|taker| self.catalog.takes_bean(taker)) {
             if let Some(var) = (0..program.len()).rfind(|&var| self.catalog.is_bean(program.type_of(var))) {

@@ -1,6 +1,7 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
 mod arrange;
+mod ambient;
 mod budget;
 mod callers;
 mod catalog;
@@ -38,6 +39,7 @@ use mockless_model::{Block, Member, Program, TestCase, Type};
 use mockless_rules::Trivial;
 use tracing::{debug, debug_span};
 
+pub use ambient::{Ambient, Chain, WayBack, names_a_file, names_a_folder};
 pub use budget::Budget;
 use budget::Meter;
 pub use catalog::{Pool, is_offered, is_one_call, jdk_supplies};
@@ -85,6 +87,10 @@ pub struct Outcome {
     pub has_entries: bool,
     /// The target, or the types that its constructors need, if nothing could make them.
     pub unmakeable: Vec<Type>,
+    /// The types of which no object was ever made, though a call that leads to uncovered code needs one.
+    pub lacking: Vec<Type>,
+    /// Why nothing could run under the set-up of the team's base class, if that is so.
+    pub set_up_problem: Option<String>,
     /// The programs for a later search to start from.
     pub corpus: Vec<Program>,
     /// How many programs of [`Subject::corpus`] still fitted the code.
@@ -120,6 +126,9 @@ pub fn run(
     let after_requests;
     let mut composer = Composer::new(subject, layout, seed);
     let has_entries = !composer.catalog.entries.is_empty() || !composer.catalog.indirect_entries.is_empty();
+    if let Some(problem) = ambient::start_fixture(&mut composer.catalog, &mut meter)? {
+        return Ok(Outcome { wanted, set_up_problem: Some(problem), ..Outcome::default() });
+    }
     explore::disable_file_readers(&mut composer);
     explore::try_blocks(&mut composer, &mut meter, BLOCK_TRIAL_SHARE)?;
     let mut requests = suite::Requests::new(subject, layout);
@@ -155,6 +164,7 @@ pub fn run(
     suite.tests.extend(suite.spares.iter().map(|spare| spare.test.clone()));
     let mut paths = builder.paths(&suite.tests)?;
     builder.prove_causes(&mut suite.tests, &paths)?;
+    ambient::attach_restorations(&mut builder.composer.catalog, builder.meter, &mut suite.tests)?;
     let (spare_tests, spare_paths) = (suite.tests.split_off(count), paths.split_off(count));
     requests.join(&mut builder, &mut suite, &mut paths)?;
     let spares = suite.spares.into_iter().zip(spare_tests);
@@ -184,6 +194,8 @@ pub fn run(
         has_more_to_find,
         has_entries,
         unmakeable: composer.catalog.unmakeable(),
+        lacking: composer.catalog.lacking(),
+        set_up_problem: None,
         corpus,
         replayed,
         executions: meter.executions,

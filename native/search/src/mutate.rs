@@ -99,6 +99,9 @@ impl Composer<'_> {
         if program.is_empty() || program.len() > self.catalog.longest_program() {
             return None;
         }
+        if self.vary_ambient(program).is_some() {
+            return Some(());
+        }
         let is_direct =
             (0..program.len()).any(|position| !self.catalog.entry_at(program, position).reach.methods.is_empty());
         let has_text = || edit::literals(program).any(|(_, literal)| values::length(literal).is_some());
@@ -330,6 +333,7 @@ impl Composer<'_> {
             let statement = &program.statements[position];
             position + 1 == program.len()
                 || !statement.op.returns.is_reference()
+                || self.catalog.sets_state(statement)
                 || matches!(statement.op.kind, OpKind::Call(_))
                 || (statement.vars().next().is_some() && self.catalog.entry_at(&program, position).reaches_target())
         };

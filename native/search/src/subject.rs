@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 
 use crate::callers::Callers;
 use crate::endpoints::Controller;
-use crate::executor::Mutant;
+use crate::executor::{FixtureOps, Mutant};
 use crate::standing::is_api;
 use crate::tuning::*;
-use crate::{Pool, SampleFile};
+use crate::{Ambient, Pool, SampleFile};
 
 /// A class to write tests for, and what is known about it beforehand.
 #[derive(Clone)]
@@ -58,6 +58,16 @@ pub struct Subject<'a> {
     pub corpus: Vec<Program>,
     /// The recently changed lines of the target's source, which the search covers first.
     pub changed_lines: Vec<RangeInclusive<u32>>,
+    /// The state that the target may read or change without being given it.
+    pub ambient: Vec<Ambient>,
+    /// The classes that read such state for the target. An object in it gets the properties that they ask for.
+    pub state_readers: Vec<ClassName>,
+    /// What the team's base class does around each test.
+    pub inherited: FixtureOps,
+    /// The methods of the team's factory classes, which are preferred to any other way to make an object.
+    pub provided: Vec<Member>,
+    /// The target's methods that lead to the opening of a file by its name.
+    pub file_openers: Vec<Member>,
     /// Whether no method of the target has logic.
     pub(crate) is_bare: bool,
     /// The target, its nested classes, their supertypes, and the target's subtypes.
@@ -93,6 +103,11 @@ impl<'a> Subject<'a> {
             survivors: None,
             corpus: Vec::new(),
             changed_lines: Vec::new(),
+            ambient: Vec::new(),
+            state_readers: Vec::new(),
+            inherited: FixtureOps::default(),
+            provided: Vec::new(),
+            file_openers: Vec::new(),
             family,
         }
     }

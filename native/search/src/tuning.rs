@@ -804,3 +804,20 @@ pub const MOST_NEAR_SLOW_PROGRAMS: usize = 4;
 /// How many other tests of the same method lend an argument.
 pub const MOST_LENDING_TESTS: usize = 2;
 pub const MOST_CHANGED_PARTS: usize = 14;
+
+// Ambient state, files that are named by a text, and the team's own set-up.
+
+/// The odds that a program sets state which the call reads: one such as the signed-in user, and one that has a default.
+pub const SET_USUAL_STATE_ODDS: f32 = 0.85;
+pub const SET_OTHER_STATE_ODDS: f32 = 0.2;
+/// The odds that a change to a program sets its state in another way.
+pub const VARY_STATE_ODDS: f32 = 0.06;
+/// How much likelier the best way to set a state is than each other one.
+pub const FIRST_SETTER_WEIGHT: f32 = 4.0;
+/// The odds that a `String` is a temporary path, if its name says so, and if only its method opens a file.
+pub const NAMED_PATH_ODDS: f32 = 0.7;
+pub const UNNAMED_PATH_ODDS: f32 = 0.2;
+/// What is left of the weight of other ways to make a type for which the team has provided one.
+pub const NOT_PROVIDED_FACTOR: f32 = 0.05;
+/// A way to make an object must have failed this often before the report asks the user for one.
+pub const FAILURES_THAT_SHOW_A_LACK: f32 = 5.0;

@@ -2,6 +2,7 @@
 //! subclasses, fakes, samples and files.
 
 mod adapters;
+mod ambient;
 mod collaborators;
 mod database;
 mod fakes;
@@ -13,6 +14,7 @@ mod sample_files;
 mod samples;
 mod subclasses;
 mod support;
+mod team;
 mod temp_files;
 mod usages;
 mod web;
@@ -46,6 +48,8 @@ const EXECUTIONS_TO_CONFIRM: u64 = 3_000;
 
 /// The sources' order affects which tests a seed gives, so add a new one last unless another must see its blocks.
 const SOURCES: &[&dyn ObjectSource] = &[
+    &team::TeamSetUp,
+    &ambient::AmbientState,
     &usages::Usages,
     &sample_files::SampleFiles,
     &web::Web,
@@ -82,6 +86,7 @@ struct SourceContext<'a> {
 pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Result<Module<'a>, EngineError> {
     fakes::add_folder_to_classpath(settings)?;
     let (index, indexing) = mockless_module::build_index(&settings.project)?;
+    mockless_module::team::check(settings, &index)?;
     for (class, method) in CONTAINER_STARTS {
         if index.class(&ClassName::new(class)).is_some() {
             settings.guard.never_call.push(format!("{class}#{method}"));
@@ -133,9 +138,13 @@ impl<'a> Supply<'a> {
         subject: &mut Subject,
         blocks: Vec<Block>,
     ) -> Result<Vec<(Arc<Block>, CompiledBlock)>, EngineError> {
+        // A member of the team's base class has no body, and the worker links it itself.
+        let (inherited, blocks): (Vec<Block>, Vec<Block>) =
+            blocks.into_iter().partition(|block| matches!(block.kind, BlockKind::Inherited { .. }));
         let compiled = compile_blocks(self.module, subject, blocks)?;
         subject.controllers.retain(|controller| subject.blocks.contains(&controller.sender));
         subject.blocks.retain(|block| block.kind != BlockKind::Sender);
+        subject.blocks.extend(inherited.into_iter().map(Arc::new));
         Ok(compiled)
     }
 
@@ -148,7 +157,8 @@ impl<'a> Supply<'a> {
             Err(Failure::Fatal(error)) => return Err(error),
             Err(_) => return Ok(Vec::new()),
         };
-        let blocks = self.blocks(&self.module.knowledge, subject);
+        let mut blocks = self.blocks(&self.module.knowledge, subject);
+        blocks.retain(|block| !matches!(block.kind, BlockKind::Ambient | BlockKind::Inherited { .. }));
         session.add_blocks(self.add_blocks(subject, blocks)?);
         let seed = self.module.seed(&subject.target);
         let blocks = mockless_search::working_blocks(subject, &layout, &mut session, seed, EXECUTIONS_TO_CONFIRM);

@@ -1,15 +1,52 @@
-//! Files and folders in the test's temporary folder, for code that takes a `File` or a `Path`.
+//! Files and folders in the test's temporary folder, for code that takes a `File`, a `Path` or the name of one.
 
-use mockless_model::Block;
+use mockless_model::{Block, Member, Type};
 use mockless_search::Subject;
 
+use crate::ambient::calls::{CallGraph, Reached};
 use crate::{ObjectSource, SourceContext};
+
+/// A method that is more calls than this from the target opens files of its own, and not those that a test names.
+const DEEPEST_OPENING: u32 = 4;
+
+/// The JDK's classes that make a file, a path or a stream from a name.
+const OPENING: [&str; 11] = [
+    "java/io/File",
+    "java/io/FileInputStream",
+    "java/io/FileOutputStream",
+    "java/io/FileReader",
+    "java/io/FileWriter",
+    "java/io/PrintStream",
+    "java/io/PrintWriter",
+    "java/io/RandomAccessFile",
+    "java/nio/file/Path",
+    "java/nio/file/Paths",
+    "java/util/zip/ZipFile",
+];
 
 pub(crate) struct TempFiles;
 
 impl ObjectSource for TempFiles {
     fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
-        let types = subject.file_types();
-        types.iter().flat_map(mockless_emit::file_blocks).collect()
+        let (mut types, path) = (subject.file_types(), Type::class("java/nio/file/Path"));
+        let takes_names = !subject.file_openers.is_empty();
+        if takes_names && !types.contains(&path) {
+            types.push(path);
+        }
+        let mut blocks: Vec<Block> = types.iter().flat_map(mockless_emit::file_blocks).collect();
+        if takes_names {
+            blocks.extend(mockless_emit::folder_blocks());
+        }
+        blocks
     }
+}
+
+/// The methods of the class under test that lead to the opening of a file by its name.
+pub(crate) fn openers(graph: &CallGraph) -> Vec<Member> {
+    let opens = |call: &Member| {
+        OPENING.contains(&call.owner.as_str())
+            && ["<init>", "get", "of"].contains(&&*call.name)
+            && call.descriptor.starts_with("(Ljava/lang/String;")
+    };
+    graph.leading_to(|it: &Reached| it.is_own && it.distance <= DEEPEST_OPENING && it.code.calls.iter().any(opens))
 }

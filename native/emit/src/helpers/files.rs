@@ -49,6 +49,43 @@ pub fn file_blocks(wanted: &Type) -> Vec<Block> {
     ]
 }
 
+/// Returns further blocks for code that keeps files in a folder: two that create a `Path`, and one that reads all in it.
+pub fn folder_blocks() -> Vec<Block> {
+    let path = Type::class("java/nio/file/Path");
+    let text = |name: &str, value: &str| BlockParam { name: name.to_owned(), ty: Type::string(), original: Some(Literal::string(value)) };
+    let folder = |method: &str, name: &str, params, body: String| Block {
+        name: method.to_owned(),
+        kind: BlockKind::TempFile { name: name.to_owned() },
+        params,
+        returns: path.clone(),
+        throws: true,
+        body: Code::template(&body.replace("CREATED", &format!("{FILES}.createDirectories({FOLDER}.resolve(\"{name}\"))"))),
+        declarations: Vec::new(),
+        clean_up: None,
+    };
+    let filled = format!(
+        "#java/nio/file/Path# folder = CREATED;\n{FILES}.write(folder.resolve(fileName), content.getBytes({UTF_8}));\nreturn folder;"
+    );
+    let read = format!(
+        "#java/util/Map#<#java/lang/String#, #java/lang/String#> contents = new #java/util/TreeMap#<>();\n\
+         try (#java/nio/file/DirectoryStream#<#java/nio/file/Path#> files = {FILES}.newDirectoryStream(folder)) {{\n    \
+         for (#java/nio/file/Path# file : files) {{\n        \
+         contents.put(file.getFileName().toString(), new #java/lang/String#({FILES}.readAllBytes(file), {UTF_8}));\n    \
+         }}\n}}\nreturn contents;"
+    );
+    let reader = Block {
+        kind: BlockKind::FileContent,
+        params: vec![BlockParam { name: "folder".to_owned(), ty: path.clone(), original: None }],
+        returns: Type::Class(mockless_model::ClassName::new("java/util/Map"), vec![Type::string(); 2]),
+        ..folder("filesIn", "", Vec::new(), read)
+    };
+    vec![
+        folder("emptyFolder", "empty", Vec::new(), "return CREATED;".to_owned()),
+        folder("folderWith", "files", vec![text("fileName", "notes.txt"), text("content", "first line")], filled),
+        reader,
+    ]
+}
+
 /// The block that makes and deletes a folder for the files of `block`, if it has any and the framework has no folders.
 pub fn own_folder(scope: &Scope, block: &Block) -> Option<Arc<Block>> {
     let has_folders = match scope.style.framework {

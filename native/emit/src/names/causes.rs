@@ -5,7 +5,7 @@ use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof};
 
 use super::title::{Circumstance, Weight};
 use super::view::{Place, TestView};
-use super::{comparisons, english, messages, texts, values, words};
+use super::{ambient, comparisons, english, messages, texts, values, words};
 
 /// Verbs of methods that put something into their receiver.
 const FILLING: [&str; 10] = ["Add", "Put", "Push", "Offer", "Insert", "Append", "Enqueue", "Save", "Register", "Store"];
@@ -24,6 +24,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
         proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
     let mut found: Vec<Circumstance> = comparisons::of(view).into_iter().collect();
+    found.extend(proofs().filter_map(|proof| ambient::cause(view, proof)));
     let edges = of_call.iter().filter_map(|proof| edge(view, proof));
     let (plain_edges, weak_edges): (Vec<_>, Vec<_>) = edges.partition(|it| it.weight == Weight::Cause);
     found.extend(plain_edges);
@@ -35,7 +36,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(well_formed(view));
     found.extend(evidence.own_helpers.iter().filter_map(|helper| construct(view, helper)).take(2));
     found.extend(parts(view));
-    found.extend(proofs().filter_map(|proof| call(view, proof)));
+    found.extend(proofs().filter(|proof| ambient::cause(view, proof).is_none()).filter_map(|proof| call(view, proof)));
     found.extend(proofs().filter_map(|proof| value(view, proof)));
     found.extend(of_source(&evidence.usual_conditions, Weight::Incidental));
     found

@@ -1,5 +1,6 @@
 //! Names for tests, helpers and variables.
 
+mod ambient;
 mod causes;
 mod changes;
 mod comparisons;

@@ -3,7 +3,7 @@
 use mockless_model::{Arg, Change, Expected, Literal, OpKind, Program, Value, parts_of};
 
 use super::view::{Place, TestView};
-use super::{values, words};
+use super::{ambient, values, words};
 use crate::callee::member_name;
 
 /// Methods that only open a container or a wrapper, and name no property.
@@ -43,9 +43,11 @@ pub fn readings<'a>(view: &TestView<'a>) -> Vec<Reading<'a>> {
         while root > test.focus {
             let statement = &program.statements[root];
             key = view.places(root).find_map(|it| Some(view.literal(it)?.text()?.to_string())).or(key);
+            // `getContext()` and `getInstance()` only lead to the object whose property is read.
+            let is_static_getter = ambient::holder(view, root).is_some() && path.is_empty();
             if let OpKind::Each(getter) = &statement.op.kind {
                 path.splice(0..0, ["stream", &*getter.name]);
-            } else if statement.op.has_receiver() {
+            } else if statement.op.has_receiver() || is_static_getter {
                 path.insert(0, view.name(root));
             }
             let Some(owner) = statement.vars().next() else { break };
@@ -99,6 +101,9 @@ pub fn is_subject(view: &TestView, var: usize) -> bool {
 }
 
 pub fn owner(view: &TestView, var: usize) -> String {
+    if let Some(holder) = ambient::holder(view, var) {
+        return holder;
+    }
     match view.taker(var).filter(|_| !is_subject(view, var)) {
         Some(place) => view.parameter(place),
         None => words::upper_camel(&super::variables::for_type(view.test.program.type_of(var))),

@@ -101,6 +101,7 @@ fn collect_tests(
     if !outcome.wanted.is_subset(&outcome.reached) {
         explain_unwired(module, target, result);
     }
+    crate::stuck::explain(module, &target.class, &outcome, result);
     result.stats = Stats {
         search_seconds: outcome.exploration.as_secs_f64(),
         executions: outcome.executions,

@@ -15,6 +15,7 @@ mod priority;
 mod searched;
 mod searches;
 mod shards;
+mod stuck;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

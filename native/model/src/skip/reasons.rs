@@ -57,6 +57,15 @@ skips! {
         "Give the test JVM what it needs (a variable or property with a value that the build file states, a \
          resource, a dependency), or move that work out of the initialiser.";
 
+    InitFailed: set_up_failed(base: &str, problem: &str)
+        "no test can run under the set-up of {base}: {problem}.",
+        "Let that class undo in a tear-down method what it changes, and use no server and no file outside a \
+         temporary folder. Or remove {{option:baseClass}}.";
+
+    NoInstance: lacks_object(ty: &Type, next_step: String)
+        "part of it needs a {ty}, and none could be made.",
+        "{next_step}";
+
     InitFailed: initializer_hangs(problem: &str)
         "its static initialiser hangs: {problem}.",
         "Move the loop or the wait out of the initialiser. If it is only slow, allow more time with \
@@ -115,7 +124,8 @@ skips! {
 
     StaticState: static_state(example: &str)
         "its methods change static state, which could break other tests ({example}).",
-        "Keep that state in an instance, or test it by hand and restore it afterwards.";
+        "Keep that state in an instance, or give it a way back: a getter beside its setter, a reset method, or a \
+         method that removes what was registered.";
 
     MissingClass: missing_class(example: &str)
         "a class that it needs could not be loaded ({example}).",

@@ -30,7 +30,8 @@ impl<'a> ProjectStyle<'a> {
     /// Returns the style of a test file for `class`, with its source's line endings and its package's licence header.
     pub fn style(&self, index: &ClassIndex, class: Option<&ClassName>) -> Style {
         let conventions = self.conventions.get_or_init(|| available(index, self.learn())).clone();
-        Style { conventions, ..style(self.settings, index, class) }
+        let base_class = class.and_then(|class| crate::team::base_class_for(self.settings, index, class));
+        Style { conventions, base_class, ..style(self.settings, index, class) }
     }
 
     /// Learns the conventions from the hand-written tests, or without any, the indentation from the main code.

@@ -38,7 +38,7 @@ impl Catalog<'_> {
             }
             self.add_fields(&ty, &mut calls);
             let reads_it = |block: &&Arc<Block>| block.kind == BlockKind::FileContent && block.params[0].ty == ty;
-            calls.observers.extend(self.subject.blocks.iter().find(reads_it).map(|block| self.block_op(block)));
+            calls.observers.extend(self.subject.blocks.iter().filter(reads_it).map(|block| self.block_op(block)));
         }
         let calls = Rc::new(calls);
         self.types[receiver.0].calls = Some(calls.clone());

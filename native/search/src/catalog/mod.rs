@@ -14,6 +14,7 @@ mod passed;
 mod pool;
 mod producers;
 mod properties;
+mod provided;
 mod reach;
 mod readers;
 mod stats;
@@ -107,6 +108,8 @@ pub(crate) struct Catalog<'a> {
     /// The operations that give an object which a test has only once.
     pub singles: Vec<OpId>,
     needs: FxHashMap<mockless_model::Member, Rc<Needs>>,
+    /// The ambient state that programs may set, since the worker restores it.
+    pub states: Vec<crate::ambient::State>,
     pub writers: Vec<writers::Writer>,
     pub readers: readers::Readers,
 }
@@ -182,6 +185,7 @@ impl<'a> Catalog<'a> {
             indirect_entries: Vec::new(),
             singles: Vec::new(),
             needs: FxHashMap::default(),
+            states: Vec::new(),
             writers: Vec::new(),
             readers: Default::default(),
         };
@@ -299,7 +303,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Registers an operation from another search, and returns a copy that has the id which it gets in this one.
-    fn import_op(&mut self, op: &Op) -> Arc<Op> {
+    pub fn import_op(&mut self, op: &Op) -> Arc<Op> {
         let method = op.member().and_then(|member| self.index.resolve_method(member));
         let id = self.add_op(op.clone(), method.as_ref().map(|method| &method.info));
         self.op(id).op.clone()

@@ -50,6 +50,9 @@ impl Catalog<'_> {
             ty if self.shape(wanted).is_none() => self.objects(&ty, &mut found),
             _ => {}
         }
+        if self.shape(wanted).is_none() {
+            self.prefer_provided(&self.ty(wanted).clone(), &mut found);
+        }
         self.rank_producers(wanted, &mut found);
         let found: Rc<[Producer]> = found.into();
         self.types[wanted.0].producers = Some(found.clone());
@@ -185,6 +188,7 @@ impl Catalog<'_> {
                     block.kind,
                     BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Graph(_) | BlockKind::Bean(_)
                 )
+                && block.kind != BlockKind::Ambient
                 && (!anything || block.kind == BlockKind::Sample)
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()

@@ -29,7 +29,8 @@ impl Catalog<'_> {
         let holders: Vec<&ClassName> =
             products.map(|op| &op.returns).chain([self.ty(ty)]).filter_map(Type::class_name).collect();
         let mut setters: Vec<Setter> = Vec::new();
-        for code in self.subject.target_classes.iter().filter_map(|name| self.index.code(name)) {
+        let readers = self.subject.target_classes.iter().chain(&self.subject.state_readers);
+        for code in readers.filter_map(|name| self.index.code(name)) {
             for (reader, getter) in code.methods.iter().flat_map(|it| it.calls.iter().map(move |call| (it, call))) {
                 if holders.iter().any(|holder| self.index.is_subclass(holder, &getter.owner)) {
                     add_setters_for(getter, reader, &actions, &mut setters);

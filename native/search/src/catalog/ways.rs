@@ -13,6 +13,8 @@ use crate::tuning::*;
 /// Where a way to make an object comes from, the best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Provenance {
+    /// The team has named its class in an option.
+    Provided,
     TestHelper,
     UsedByTests,
     UsedByProject,
@@ -74,6 +76,7 @@ impl Catalog<'_> {
         let origin = member.as_ref().and_then(|member| self.index.class(&member.owner)).map(|class| class.origin);
         let is_row = origin == Some(Origin::Jdk) || operation.takes_any_number();
         let provenance = match (&operation.kind, &member) {
+            _ if self.is_provided(&operation) => Provenance::Provided,
             (OpKind::Lambda { .. }, _) => Provenance::Lambda,
             _ if is_row => Provenance::OwnLibrary,
             (_, None) => Provenance::Helper,

@@ -19,6 +19,8 @@ pub(crate) fn try_blocks(composer: &mut Composer, meter: &mut Meter, share: f64)
         if composer.catalog.op(op).stats.is_disabled
             || matches!(block.kind, BlockKind::FileContent | BlockKind::Overwrite | BlockKind::Bean(_))
             || (block.kind == BlockKind::Wiring && block.returns == mockless_model::Type::Void)
+            || block.kind == BlockKind::Ambient
+            || (matches!(block.kind, BlockKind::Inherited { .. }) && !block.returns.is_reference())
         {
             continue;
         }

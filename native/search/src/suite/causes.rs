@@ -48,7 +48,9 @@ impl SuiteBuilder<'_, '_> {
         }
         for (at, own) in outcomes {
             let test = &mut tests[at];
-            let calls = |method: &str| (0..test.focus).any(|at| called(&test.program, at) == Some(method));
+            let setter = |at: usize| self.composer.catalog.name_of_setter(&test.program.statements[at]);
+            let is_called = |at, method: &str| called(&test.program, at) == Some(method) || setter(at).is_some_and(|it| it == method);
+            let calls = |method: &str| (0..test.focus).any(|at| is_called(at, method));
             // "borrow before borrow" would say nothing, so the tested method is no missing call.
             let is_missing = |method: &str| !calls(method) && called(&test.program, test.focus) != Some(method);
             let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method);
@@ -87,6 +89,10 @@ impl SuiteBuilder<'_, '_> {
                 }
             };
             if let Cause::Call(at) = cause
+                && let Some(method) = self.composer.catalog.name_of_setter(&test.program.statements[at])
+            {
+                omissions.push(Omission { op: op(test).clone(), method, seen: other });
+            } else if let Cause::Call(at) = cause
                 && (test.program.is_used(at)
                     || test.program.statements[at].receiver() == test.program.statements[test.focus].receiver())
                 && let Some(method) = called(&test.program, at).filter(|_| !throws(test))

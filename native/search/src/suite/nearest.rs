@@ -146,7 +146,8 @@ fn with_lent_argument(program: &Program, place: Place, (lender, call): Lender) -
 /// The program without a call whose result is not used, or is the builder that it was called on.
 fn without_call(program: &Program, at: usize) -> Option<Near> {
     let statement = &program.statements[at];
-    if !matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::SetField(_)) {
+    let is_call = matches!(statement.op.kind, OpKind::Call(_) | OpKind::CallStatic(_) | OpKind::SetField(_));
+    if !is_call && statement.op.returns != mockless_model::Type::Void {
         return None;
     }
     let mut changed = program.clone();

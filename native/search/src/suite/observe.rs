@@ -28,6 +28,11 @@ impl Catalog<'_> {
         let focus = self.focus(&program, first_observer);
         let limit = MOST_STATEMENTS.min(first_observer + MOST_OBSERVERS);
         self.repeat_reads(&mut program, focus, limit.min(first_observer + MOST_OBSERVERS / 2));
+        for read in self.reads_of_state(&program, focus) {
+            if program.len() + read.len() <= limit {
+                program.append(&read);
+            }
+        }
         let near = [first_observer - 1, focus].into_iter().chain(program.statements[focus].vars());
         let mut subjects: Vec<(usize, bool)> = Vec::new();
         for (var, is_near) in near.map(|var| (var, true)).chain((0..first_observer).rev().map(|var| (var, false))) {

@@ -17,7 +17,7 @@ impl Catalog<'_> {
         let old = OpId::of(&program.statements[var].op);
         let is_kept = match &program.statements[var].op.kind {
             OpKind::GetStatic(_) => self.op(old).costs.access + self.op(old).costs.as_maker == 0,
-            OpKind::Block(block) => matches!(block.kind, BlockKind::Fixture { .. }),
+            OpKind::Block(block) => matches!(block.kind, BlockKind::Fixture { .. } | BlockKind::Inherited { .. }),
             _ => self.is_from_builder(program, var),
         };
         let uses = program.statements.iter().enumerate().filter_map(|(position, statement)| {
@@ -88,7 +88,7 @@ impl Catalog<'_> {
                 recipes.extend([without_options(recipe, *result), ((**recipe).clone(), *result)]);
             }
         }
-        recipes.sort_by_key(|(recipe, _)| edit::size(recipe));
+        recipes.sort_by_key(|(recipe, result)| (!self.is_provided(&recipe.statements[*result].op), edit::size(recipe)));
         recipes.dedup();
         recipes.truncate(MOST_BUILDER_RECIPES);
         recipes.iter().filter_map(|(recipe, result)| self.with_recipe(program, var, recipe, *result)).collect()
@@ -122,6 +122,9 @@ impl Catalog<'_> {
     }
 
     fn is_builder(&self, op: &Op) -> bool {
+        if self.is_provided(op) {
+            return true;
+        }
         let (OpKind::Call(method) | OpKind::CallStatic(method)) = &op.kind else { return false };
         let is_of = |class: &ClassName, origin| self.index.class(class).is_some_and(|class| class.origin == origin);
         // A test class that implements a type of the project is a fake, and its methods are no builders.

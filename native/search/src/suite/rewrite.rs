@@ -45,6 +45,7 @@ impl SuiteBuilder<'_, '_> {
             debug!(program = edit::brief(&rewrite.program), "refused a rewrite: {why}");
             Ok(None)
         };
+        crate::ambient::restore_as(&mut self.composer.catalog, self.meter.executor, &rewrite.test.restoration);
         let mut revive =
             |program: &Program| self.composer.catalog.revive(program).filter(|it| it.len() == program.len());
         let (Some(old), Some(new)) = (revive(&rewrite.test.program), revive(&rewrite.program)) else {

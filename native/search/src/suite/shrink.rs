@@ -5,6 +5,7 @@ use mockless_model::{Arg, BlockKind, Literal, OpKind, Primitive, Program, Snapsh
 use tracing::debug;
 
 use super::SuiteBuilder;
+use super::draft::names_our_class;
 use crate::budget::Meter;
 use crate::catalog::Shape;
 use crate::compose::Composer;
@@ -96,6 +97,7 @@ impl SuiteBuilder<'_, '_> {
             let run = self.meter.values_of(state.program.clone().into(), LoaderScope::Search, MANY_STEPS)?;
             if let Some(Snapshot::Literal(value)) = run.values.get(var)
                 && *value != Literal::Null
+                && !value.text().is_some_and(|text| names_our_class(&text))
                 && values::length(value).is_none_or(|length| length <= LONGEST_INLINED_RESULT)
             {
                 let mut without = state.program.clone();

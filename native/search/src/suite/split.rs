@@ -37,7 +37,7 @@ impl Catalog<'_> {
                 || reach.writes.len() > 1;
             let shared =
                 |var: usize| edit::has(needed, var) && !matches!(program.statements[var].op.kind, OpKind::GetStatic(_));
-            if changes && statement.vars().any(shared) {
+            if (changes && statement.vars().any(shared)) || self.sets_state(statement) {
                 needed = edit::with_inputs(program, needed | 1 << position);
             }
         }

@@ -95,6 +95,11 @@ fn confirm(
             blocks.push((**block).clone());
         }
     }
+    for block in rewrites.iter().flat_map(|rewrite| &rewrite.test.restoration.blocks) {
+        if !blocks.contains(block) {
+            blocks.push((**block).clone());
+        }
+    }
     let mut worker = shared.workers.borrow();
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, subject.target_classes.clone());

@@ -9,7 +9,7 @@ use mockless_index::ClassIndex;
 use mockless_java::tokens;
 use mockless_model::ClassName;
 use mockless_module::targets::Target;
-use mockless_module::{Module, destination};
+use mockless_module::{Module, destination, team};
 use mockless_project::{Engine, ProbeCount, Settings, files};
 use mockless_search::Subject;
 use mockless_store::{hash, hash_files, hash_without};
@@ -59,7 +59,7 @@ impl Fingerprints {
         let jars = hash(jar_names(settings.project.test_compile_classpath.iter()));
         Fingerprints {
             index: module.index.clone(),
-            options: options_hash(settings),
+            options: hash((options_hash(settings), team_code(settings, &module.index))),
             jars,
             module: hash((jars, reach.of_all(), tests.all)),
             reach,
@@ -111,6 +111,14 @@ pub(crate) fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
     let target_classes = Subject::with_nested(index, class);
     // Ask for one class at a time, because a larger batch would start threads.
     hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
+}
+
+/// Hashes the team's base class and factories. A new method there may help a class that it does not name.
+fn team_code(settings: &Settings, index: &ClassIndex) -> Vec<u64> {
+    let base = team::base_class(settings, index);
+    let classes = base.iter().flat_map(|base| index.supertypes(base)).chain(base.clone());
+    let classes = classes.filter(|class| !class.is("java/lang/Object")).chain(team::factory_classes(settings, index));
+    classes.map(|class| own_code(index, &class)).collect()
 }
 
 /// Hashes the settings that shape a class's tests. Each group of options is hashed whole, so a new option counts

@@ -21,7 +21,7 @@ impl Catalog<'_> {
     /// Notes which state the call has changed, so that a test of its refusal can assert that it does not.
     pub(in crate::suite) fn remember_changes(&mut self, reading: &Reading, effects: &[usize]) {
         let known = self.readers.changed.entry(reading.op_id(reading.focus)).or_default();
-        let state = effects.iter().filter(|&&effect| reading.root_of(effect) < reading.focus);
+        let state = effects.iter().filter(|&&effect| reading.root_of(effect) != reading.focus);
         for position in state.flat_map(|&effect| reading.lineage(effect)) {
             let is_change = position > reading.focus && reading.change(position) == Change::Changed;
             if is_change && !known.contains(&reading.chain(position)) {

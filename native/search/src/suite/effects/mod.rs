@@ -13,6 +13,8 @@ mod runs;
 mod texts;
 mod unchanged;
 
+use std::ops::Range;
+
 pub(super) use confirm::Findings;
 use mockless_model::{Arg, Expected, Program, Snapshot, Statement};
 
@@ -32,6 +34,8 @@ pub(super) struct Reading {
     start: usize,
     /// The variables from before the call that it can reach, the nearest first.
     roots: Vec<usize>,
+    /// For each way to read ambient state, its statements. The first starts from no variable.
+    of_state: Vec<Range<usize>>,
     after: Vec<Snapshot>,
     /// What each statement gives if the call is left out. `None` if it then cannot run.
     before: Vec<Option<Snapshot>>,
@@ -80,12 +84,23 @@ impl SuiteBuilder<'_, '_> {
     fn explore(&mut self, mut reading: Reading) -> Result<Reading, Stopped> {
         let catalog = &self.composer.catalog;
         let is_literal = |var: usize| catalog.is_plain(reading.program.type_of(var));
-        if (reading.roots.is_empty() && (reading.focus..reading.end).all(is_literal))
+        let of_state = catalog.reads_of_state(&reading.program, reading.focus);
+        if (reading.roots.is_empty() && of_state.is_empty() && (reading.focus..reading.end).all(is_literal))
             || !self.run_reads(&mut reading, &[])?
         {
             return Ok(reading);
         }
         let mut latest: Vec<usize> = (reading.focus..reading.end).chain(reading.roots.iter().copied()).collect();
+        for read in of_state {
+            let first = reading.program.len();
+            for Statement { op, args } in read.statements {
+                reading.push(Statement { op, args: args.iter().map(|arg| arg.renumbered(|var| var + first)).collect() });
+            }
+            let positions = first..reading.program.len();
+            self.run_reads(&mut reading, &Vec::from_iter(positions.clone()))?;
+            latest.push(positions.end - 1);
+            reading.of_state.push(positions);
+        }
         for _ in 0..MOST_READING_ROUNDS {
             let first = reading.program.len();
             for position in latest {
@@ -111,7 +126,7 @@ impl Reading {
     fn new(program: Program, focus: usize, end: usize, roots: Vec<usize>) -> Reading {
         let start = program.len();
         let (after, before, expected) = (vec![Snapshot::Failed; start], vec![None; start], vec![None; start]);
-        Reading { program, focus, end, start, roots, after, before, expected }
+        Reading { program, focus, end, start, roots, of_state: Vec::new(), after, before, expected }
     }
 
     /// A reading of nothing but the program's own statements.

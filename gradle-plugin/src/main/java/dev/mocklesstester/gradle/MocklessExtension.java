@@ -49,6 +49,10 @@ public interface MocklessExtension {
 
     ListProperty<String> getFakeTypes();
 
+    Property<String> getBaseClass();
+
+    ListProperty<String> getFactoryClasses();
+
     ListProperty<String> getNeverCall();
 
     DirectoryProperty getStateDir();

@@ -70,6 +70,12 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration fakeTypes;
 
     @Parameter
+    private PlexusConfiguration baseClass;
+
+    @Parameter
+    private PlexusConfiguration factoryClasses;
+
+    @Parameter
     private PlexusConfiguration neverCall;
 
     @Parameter

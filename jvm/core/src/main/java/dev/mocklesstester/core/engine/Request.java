@@ -142,6 +142,8 @@ public final class Request {
                 Option.FAKES,
                 Option.FAKE_TYPES,
                 Option.INJECT_FIELDS,
+                Option.BASE_CLASS,
+                Option.FACTORY_CLASSES,
                 Option.APPEND,
                 Option.ACCEPT,
                 Option.IGNORE_EXISTING_TESTS,

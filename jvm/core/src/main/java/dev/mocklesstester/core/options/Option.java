@@ -85,6 +85,13 @@ public final class Option<T> {
             "Interfaces and classes, by simple or full name, that always get a fake as collaborators.");
     public static final Option<Boolean> INJECT_FIELDS =
             fixed("injectFields", Kind.flag(), "true", "Set private injected fields by reflection, as a container does.");
+    public static final Option<String> BASE_CLASS = derived(
+            "baseClass",
+            Kind.text("[\\p{javaJavaIdentifierPart}.]+", "the name of a class").orBlank(),
+            "none",
+            "A class of yours that new test classes extend. They get its set-up, fields and helpers.");
+    public static final Option<List<String>> FACTORY_CLASSES = fixed(
+            "factoryClasses", Kind.list(), "", "Classes of yours whose methods are preferred for making objects.");
     public static final Option<List<String>> NEVER_CALL =
             fixed("neverCall", Kind.list(), "", "Methods that no generated code may reach, as `Class#method` globs.");
     public static final Option<Path> STATE_DIR = derived(

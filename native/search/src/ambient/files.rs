@@ -1,0 +1,73 @@
+//! Passes the path of a temporary file or folder where code takes that as a `String`.
+
+use std::sync::Arc;
+
+use mockless_model::{Arg, Block, BlockKind, OpKind, Program, Type};
+
+use crate::compose::{Composer, Need};
+use crate::tuning::*;
+use crate::values::words_of;
+
+const PATH: &str = "java/nio/file/Path";
+const FOLDER_WORDS: [&str; 4] = ["dir", "directory", "folder", "dirname"];
+const FILE_WORDS: [&str; 6] = ["file", "filename", "filepath", "path", "pathname", "location"];
+
+/// Whether a parameter or property of this name may hold the path of a file or a folder.
+pub fn names_a_file(name: &str) -> bool {
+    names_a_folder(name) || last_words(name).iter().any(|word| FILE_WORDS.contains(&word.as_str()))
+}
+
+pub fn names_a_folder(name: &str) -> bool {
+    last_words(name).iter().any(|word| FOLDER_WORDS.contains(&word.as_str()))
+}
+
+/// The last word, and the one before it in a name such as `fileName` or `folderPath`.
+fn last_words(name: &str) -> Vec<String> {
+    let mut words = words_of(name);
+    let count = if words.last().is_some_and(|last| last == "name" || last == "path") { 2 } else { 1 };
+    words.split_off(words.len().saturating_sub(count))
+}
+
+impl Composer<'_> {
+    /// Sometimes appends the statements that make a file and spell its path, if the parameter may be meant for one.
+    pub(crate) fn path_as_text(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
+        let subject = self.catalog.subject;
+        if subject.file_openers.is_empty() || *self.catalog.ty(need.ty) != Type::string() {
+            return None;
+        }
+        let (taker, position) = need.taker?;
+        let (op, name) = (self.catalog.op(taker).op.clone(), self.name_of(taker, position).unwrap_or_default());
+        let odds = match op.member() {
+            None if matches!(&op.kind, OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. })) => return None,
+            Some(member) if self.catalog.is_of_jdk(&Type::Class(member.owner.clone(), Vec::new())) => return None,
+            _ if names_a_file(&name) => NAMED_PATH_ODDS,
+            Some(member) if subject.file_openers.contains(member) => UNNAMED_PATH_ODDS,
+            _ => return None,
+        };
+        let fits = |block: &&Arc<Block>| {
+            let is_folder = matches!(&block.kind, BlockKind::TempFile { name } if !name.contains('.'));
+            matches!(block.kind, BlockKind::TempFile { .. })
+                && block.returns.is_class(PATH)
+                && (is_folder == names_a_folder(&name) || (is_folder && !words_of(&name).contains(&"file".to_owned())))
+        };
+        let block = self.chance.among(subject.blocks.iter().filter(fits)).filter(|_| self.chance.odds(odds))?;
+        let spell = self.catalog.jdk_method(PATH, "toString", "()Ljava/lang/String;")?;
+        let make = self.catalog.block_op(block);
+        // A second call would empty what the first has made, so its path is used again.
+        let made = program.statements.iter().position(|statement| statement.op == self.catalog.op(make).op);
+        let path = made.or_else(|| self.try_call(program, make, None, need.depth + 1))?;
+        Some(Arg::Var(program.push(&self.catalog.op(spell).op, vec![Arg::Var(path)])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_end_of_a_name_tells_whether_it_is_for_a_file() {
+        assert!(["file", "fileName", "reportPath", "uploadDir", "upload-dir"].into_iter().all(names_a_file));
+        assert!(["uploadDir", "folderPath", "directoryName"].into_iter().all(names_a_folder));
+        assert!(!["name", "profile", "fileType", "direction"].into_iter().any(names_a_file));
+    }
+}
