@@ -77,6 +77,9 @@ impl Composer<'_> {
             OpKind::Block(block) if matches!(block.kind, BlockKind::Fixture { .. }) => {
                 block.params.get(arg_index).is_some_and(|param| param.original.as_ref() == Some(literal))
             }
+            OpKind::Block(block) if block.kind == BlockKind::Ambient => {
+                self.catalog.entry_at(program, position).examples.get(arg_index).is_some_and(|it| it.contains(literal))
+            }
             _ if matches!(literal, Literal::String(_)) && self.catalog.subject.file_names.contains(literal) => true,
             _ => {
                 let is_something = values::length(literal).map_or(values::integer_of(literal) > Some(0), |it| it > 0);

@@ -1,7 +1,7 @@
 //! Decides which statements get a line of their own, and which are inlined where they are used.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
+use mockless_model::{Arg, BlockKind, Expected, FieldInfo, LambdaBody, Literal, OpKind, TestCase, Type};
 
 use super::BodyOptions;
 use crate::assertion::reads_twice;
@@ -210,6 +210,7 @@ impl Facts<'_> {
         match self.kind(at) {
             OpKind::Lambda { .. } => !is_receiver && self.gives_lambda_its_type(at, usage),
             OpKind::ListOf | OpKind::SetOf | OpKind::ArrayOf | OpKind::ArrayOfLength => !is_receiver,
+            OpKind::Block(block) if is_receiver && matches!(block.kind, BlockKind::TempFile { .. }) => false,
             // A literal can always be inlined as an argument, since the call adds any cast that its overload needs.
             OpKind::Value if !is_receiver && self.callees[usage.statement].is_some() => true,
             _ => self.has_its_declared_type(at),

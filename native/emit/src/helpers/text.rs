@@ -88,6 +88,10 @@ fn uses_deprecated(scope: &Scope, tokens: &[Token], classes: Vec<ClassName>) -> 
                 }
                 continue;
             };
+            // Only a constructor that takes a number is deprecated, and not `new String(bytes, UTF_8)`.
+            if class.is("java/lang/String") && token.text == "String" && tokens.iter().any(|it| it.text == "UTF_8") {
+                continue;
+            }
             let mut candidates: Vec<_> = match info.simple_name() == token.text {
                 true => info.methods.iter().filter(|method| method.is_constructor()).cloned().collect(),
                 false => {

@@ -1,24 +1,37 @@
 //! Words the causes and effects that lie in ambient state, such as who is signed in.
 
-use mockless_model::{BlockKind, Cause, OpKind, Proof};
+use mockless_model::{Block, BlockKind, Cause, Change, OpKind, Proof};
 
+use super::readings::Reading;
 use super::title::{Circumstance, Weight};
 use super::view::TestView;
 use super::words;
 
-/// What a name says if the set-up lacks one of these calls.
-const WITHOUT: [(&str, &str); 2] = [("signIn", "WhenNobodyIsSignedIn"), ("setRequestAttributes", "OutsideRequest")];
+/// What a name says if the set-up makes one of these calls, and if it lacks that.
+const SETTERS: [(&str, &str, &str); 2] =
+    [("signIn", "WhenSignedIn", "WhenNobodyIsSignedIn"), ("setRequestAttributes", "DuringRequest", "OutsideRequest")];
+
+/// That the user is anonymous is said even where a test with nobody signed in has the same outcome.
+pub fn of_set_up(view: &TestView) -> Option<Circumstance> {
+    let is_anonymous = (0..view.test.focus).any(|at| helper(view, at).is_some_and(|it| it.name == "visitAnonymously"));
+    is_anonymous.then(|| Circumstance::new("ForAnonymousUser".to_owned(), Weight::Cause))
+}
 
 pub fn cause(view: &TestView, proof: &Proof) -> Option<Circumstance> {
-    let helper = |at: usize| match &view.statement(at).op.kind {
-        OpKind::Block(block) if block.kind == BlockKind::Ambient => Some(block),
-        _ => None,
-    };
+    let row = |method: &str| SETTERS.iter().find(|(name, ..)| method.starts_with(name));
     let (text, weight) = match &proof.cause {
-        Cause::MissingCall(method) => (WITHOUT.iter().find(|(name, _)| method.starts_with(name))?.1.to_owned(), Weight::Cause),
-        Cause::Call(at) if helper(*at)?.name == "signIn" => ("WhenSignedIn".to_owned(), Weight::Matters),
-        Cause::Call(_) => ("ForAnonymousUser".to_owned(), Weight::Cause),
-        Cause::Part { place, .. } if proof.is_decisive && helper(place.0)?.params[place.1].name == "authority" => {
+        Cause::MissingCall(method) => (row(method)?.2.to_owned(), Weight::Cause),
+        Cause::Call(at) => match &view.statement(*at).op.kind {
+            OpKind::Block(block) => (row(&block.name)?.1.to_owned(), Weight::Matters),
+            OpKind::CallStatic(setter) if ["set", "put"].contains(&&*setter.name) => {
+                let key = view.literal((*at, 0)).filter(|_| &*setter.name == "put").and_then(|it| it.text());
+                let state = setter.owner.local().trim_end_matches("Holder").trim_end_matches("Context");
+                let state = key.map_or_else(|| state.to_owned(), |key| key.to_string());
+                (format!("When{}IsSet", words::upper_camel(&state)), Weight::Matters)
+            }
+            _ => (row(view.name(*at))?.1.to_owned(), Weight::Matters),
+        },
+        Cause::Part { place, .. } if proof.is_decisive && helper(view, place.0)?.params[place.1].name == "authority" => {
             let authority = view.literal(*place)?.text()?.to_string();
             let text = match authority.strip_prefix("ROLE_") {
                 Some(role) => format!("For{}", words::upper_camel(role)),
@@ -26,9 +39,38 @@ pub fn cause(view: &TestView, proof: &Proof) -> Option<Circumstance> {
             };
             (text, Weight::Cause)
         }
+        Cause::Argument { place, .. } if proof.is_decisive && place.0 == view.test.focus => {
+            let value = view.literal(*place)?;
+            (0..view.test.focus).find(|&at| helper(view, at).is_some() && view.literal((at, 0)) == Some(value))?;
+            (format!("When{}IsSignedInUser", view.parameter(*place)), Weight::Cause)
+        }
         _ => return None,
     };
     Some(Circumstance::new(text, weight))
+}
+
+/// `Writes` and `File`, for a change to what a temporary file or folder holds.
+pub fn effect_on_file(view: &TestView, reading: &Reading) -> Option<(&'static str, String)> {
+    let OpKind::Block(block) = &view.statement(reading.root).op.kind else { return None };
+    if !matches!(block.kind, BlockKind::TempFile { .. }) || !reading.path.is_empty() {
+        return None;
+    }
+    let verb = match (reading.change?, view.verb(view.test.focus).as_str()) {
+        (Change::Kept, _) => return Some(("Leaves", "FileUnchanged".to_owned())),
+        (Change::Decreased, "Delete") => "Removes",
+        (Change::Decreased, _) => "Deletes",
+        (Change::Replaced, _) => "Changes",
+        (_, "Write") => "Creates",
+        _ => "Writes",
+    };
+    Some((verb, "File".to_owned()))
+}
+
+fn helper<'a>(view: &TestView<'a>, at: usize) -> Option<&'a Block> {
+    match &view.statement(at).op.kind {
+        OpKind::Block(block) if block.kind == BlockKind::Ambient => Some(block),
+        _ => None,
+    }
 }
 
 /// The class whose static state this statement reads after the call under test, if it does so.

@@ -25,6 +25,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
         proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
     let mut found: Vec<Circumstance> = comparisons::of(view).into_iter().collect();
     found.extend(proofs().filter_map(|proof| ambient::cause(view, proof)));
+    found.extend(ambient::of_set_up(view));
     let edges = of_call.iter().filter_map(|proof| edge(view, proof));
     let (plain_edges, weak_edges): (Vec<_>, Vec<_>) = edges.partition(|it| it.weight == Weight::Cause);
     found.extend(plain_edges);

@@ -4,12 +4,15 @@ use mockless_model::{Change, Expected, Literal, Origin, Type, Value};
 
 use super::readings::{Reading, adjective, is_named, is_number, is_query, is_subject, owner, property, source, value};
 use super::view::TestView;
-use super::{english, words};
+use super::{ambient, english, words};
 
 /// The verb and its object.
 pub fn effect(view: &TestView, reading: &Reading) -> (String, String) {
     if let Some(call) = recorded_call(view, reading) {
         return call;
+    }
+    if let Some((verb, file)) = ambient::effect_on_file(view, reading) {
+        return (verb.to_owned(), file);
     }
     let (name, own_verb) = (property(view, reading), view.verb(view.test.focus));
     if let Some(verb) = normalised(view, reading) {

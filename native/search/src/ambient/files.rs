@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, OpKind, Program, Type};
+use mockless_model::{Arg, Block, BlockKind, Literal, Op, OpKind, Program, Type};
 
+use crate::catalog::Catalog;
 use crate::compose::{Composer, Need};
+use crate::edit;
 use crate::tuning::*;
 use crate::values::words_of;
 
@@ -38,7 +40,7 @@ impl Composer<'_> {
         let (taker, position) = need.taker?;
         let (op, name) = (self.catalog.op(taker).op.clone(), self.name_of(taker, position).unwrap_or_default());
         let odds = match op.member() {
-            None if matches!(&op.kind, OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. })) => return None,
+            None if is_temporary(&op) => return None,
             Some(member) if self.catalog.is_of_jdk(&Type::Class(member.owner.clone(), Vec::new())) => return None,
             _ if names_a_file(&name) => NAMED_PATH_ODDS,
             Some(member) if subject.file_openers.contains(member) => UNNAMED_PATH_ODDS,
@@ -58,6 +60,45 @@ impl Composer<'_> {
         let path = made.or_else(|| self.try_call(program, make, None, need.depth + 1))?;
         Some(Arg::Var(program.push(&self.catalog.op(spell).op, vec![Arg::Var(path)])))
     }
+}
+
+impl Catalog<'_> {
+    /// Copies of the program that pass a path in the temporary folder in place of a name that was made up. Such a name
+    /// stands for no file only as long as the working directory has none.
+    pub(crate) fn with_missing_file(&mut self, program: &Program) -> Vec<Program> {
+        let subject = self.subject;
+        if subject.file_openers.is_empty() {
+            return Vec::new();
+        }
+        let is_missing_file = |block: &&Arc<Block>| block.name == "missingFile" && block.returns.is_class(PATH);
+        let Some(block) = subject.blocks.iter().find(is_missing_file) else { return Vec::new() };
+        let is_made_up = |&((position, arg_index), literal): &((usize, usize), &Literal)| {
+            let entry = self.entry_at(program, position);
+            entry.op.member().is_some_and(|member| subject.file_openers.contains(member))
+                && entry.names.get(arg_index).cloned().flatten().is_some_and(|name| names_a_file(&name))
+                && literal.text().is_some_and(|text| !text.to_string().trim().is_empty())
+                && !subject.file_names.contains(literal)
+        };
+        let places: Vec<(usize, usize)> = edit::literals(program).filter(is_made_up).map(|(place, _)| place).collect();
+        // Beside a folder, a name is meant to be relative.
+        let has_path = program.statements.iter().any(|it| is_temporary(&it.op));
+        let spell = self.jdk_method(PATH, "toString", "()Ljava/lang/String;").filter(|_| !has_path);
+        let (Some(spell), make) = (spell, self.block_op(block)) else { return Vec::new() };
+        let with = |(position, arg_index): (usize, usize)| {
+            let mut other = program.clone();
+            let text = edit::insert(&mut other, position, |head| {
+                let path = head.push(&self.op(make).op, Vec::new());
+                head.push(&self.op(spell).op, vec![Arg::Var(path)])
+            });
+            other.statements[text + 1].args[arg_index] = Arg::Var(text);
+            other
+        };
+        places.into_iter().map(with).collect()
+    }
+}
+
+fn is_temporary(op: &Op) -> bool {
+    matches!(&op.kind, OpKind::Block(block) if matches!(block.kind, BlockKind::TempFile { .. }))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod restoring;
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, ClassName, Literal, Member, Op, OpKind, Program, Removal, Statement};
+use mockless_model::{Arg, Block, BlockKind, ClassName, Literal, Member, Op, OpKind, Program, Removal, Statement, TestCase};
 
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
@@ -160,6 +160,13 @@ impl Catalog<'_> {
 
     pub(crate) fn sets_state(&self, statement: &Statement) -> bool {
         self.states.iter().any(|state| state.is_set_by(statement))
+    }
+
+    /// Whether the test's set-up sets, in any way, the state that this statement of another test sets.
+    pub(crate) fn sets_same_state(&self, test: &TestCase, setter: &Statement) -> bool {
+        let sets = |state: &State, it: &Statement| state.is_set_by(it) || self.leads_to(OpId::of(&it.op), &state.writers);
+        let mut states = self.states.iter().filter(|state| state.is_set_by(setter));
+        states.any(|state| test.program.statements[..test.focus].iter().any(|it| sets(state, it)))
     }
 
     /// What a test's name calls a statement that sets state: `signIn`, or `setTenant` for `TenantContext.set`.

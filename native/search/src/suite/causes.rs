@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mockless_model::{Arg, Cause, Change, Expected, Literal, Op, Program, Proof, Snapshot, TestCase, Value};
+use mockless_model::{Arg, Cause, Change, Expected, Literal, Op, Program, Proof, Snapshot, Statement, TestCase, Value};
 
 use super::nearest::{Lender, Near};
 use super::{SuiteBuilder, TakenPath};
@@ -26,6 +26,8 @@ enum Seen {
 struct Omission {
     op: Arc<Op>,
     method: String,
+    /// The statement, if it set ambient state.
+    setter: Option<Statement>,
     seen: Seen,
 }
 
@@ -48,12 +50,12 @@ impl SuiteBuilder<'_, '_> {
         }
         for (at, own) in outcomes {
             let test = &mut tests[at];
-            let setter = |at: usize| self.composer.catalog.name_of_setter(&test.program.statements[at]);
-            let is_called = |at, method: &str| called(&test.program, at) == Some(method) || setter(at).is_some_and(|it| it == method);
-            let calls = |method: &str| (0..test.focus).any(|at| is_called(at, method));
+            let calls = |method: &str| (0..test.focus).any(|at| called(&test.program, at) == Some(method));
             // "borrow before borrow" would say nothing, so the tested method is no missing call.
             let is_missing = |method: &str| !calls(method) && called(&test.program, test.focus) != Some(method);
-            let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method);
+            let catalog = &self.composer.catalog;
+            let sets_it = |it: &Omission| it.setter.as_ref().is_some_and(|setter| catalog.sets_same_state(test, setter));
+            let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method) && !sets_it(it);
             if let Some(omission) = omissions.iter().find(explains) {
                 test.evidence
                     .proofs
@@ -91,13 +93,14 @@ impl SuiteBuilder<'_, '_> {
             if let Cause::Call(at) = cause
                 && let Some(method) = self.composer.catalog.name_of_setter(&test.program.statements[at])
             {
-                omissions.push(Omission { op: op(test).clone(), method, seen: other });
+                let setter = Some(test.program.statements[at].clone());
+                omissions.push(Omission { op: op(test).clone(), method, setter, seen: other });
             } else if let Cause::Call(at) = cause
                 && (test.program.is_used(at)
                     || test.program.statements[at].receiver() == test.program.statements[test.focus].receiver())
                 && let Some(method) = called(&test.program, at).filter(|_| !throws(test))
             {
-                omissions.push(Omission { op: op(test).clone(), method: method.to_owned(), seen: other });
+                omissions.push(Omission { op: op(test).clone(), method: method.to_owned(), setter: None, seen: other });
             }
             proofs.push(Proof { cause, is_decisive });
         }

@@ -77,6 +77,8 @@ impl SuiteBuilder<'_, '_> {
             self.drop_statements(&mut state)?;
         }
         self.use_common_recipes(&mut state, false)?;
+        let in_folder = self.composer.catalog.with_missing_file(&state.program);
+        self.take_first(&mut state, in_folder)?;
         debug!(from = edit::brief(program), to = edit::brief(&state.program), state.tries, "shrank a program");
         Ok(state.program)
     }

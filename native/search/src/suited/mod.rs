@@ -7,11 +7,12 @@ mod names;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mockless_model::{Arg, Literal, OpKind, Origin, Primitive, Program, Text, Type};
+use mockless_model::{Arg, BlockKind, Literal, OpKind, Origin, Primitive, Program, Text, Type};
 use rustc_hash::FxHashMap;
 
 use crate::catalog::{OpId, Shape};
 use crate::compose::{Composer, shape_of};
+use crate::sample_files::is_block;
 use crate::tuning::*;
 use crate::values::{self, kinds};
 
@@ -124,8 +125,9 @@ impl Composer<'_> {
                 entry.examples.get(arg_index).into_iter().chain(entry.passed.get(arg_index)).flatten().cloned(),
             );
         }
+        let is_ambient = is_block(&self.catalog.op(slot.own.0).op.kind, &BlockKind::Ambient);
         known.retain(|value| {
-            shape_of(value) == Some(shape) && self.dictionary.flaws(value).total <= OWN_TEXT_MOST_FLAWS
+            shape_of(value) == Some(shape) && (is_ambient || self.dictionary.flaws(value).total <= OWN_TEXT_MOST_FLAWS)
         });
         known.retain(|value| !values::is_number(value) || self.dictionary.flaws(value).total == 0);
         known.truncate(MOST_KNOWN_VALUES);

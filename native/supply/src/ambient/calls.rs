@@ -75,11 +75,6 @@ impl CallGraph {
         self.methods.iter().filter(move |it| it.calls(class, &is_meant))
     }
 
-    /// Whether the project's own code calls a method of this name on any class.
-    pub fn has_own_call(&self, name: &str) -> bool {
-        self.methods.iter().any(|it| it.is_own && it.code.calls.iter().any(|call| &*call.name == name))
-    }
-
     /// The starting methods that lead to one which is accepted. If a constructor does, all of them depend on it.
     pub fn leading_to(&self, is_goal: impl Fn(&Reached) -> bool) -> Vec<Member> {
         let mut leads: Vec<bool> = self.methods.iter().map(is_goal).collect();

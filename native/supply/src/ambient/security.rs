@@ -103,7 +103,7 @@ fn roles(graph: &CallGraph) -> Vec<Literal> {
     let words = graph.methods.iter().filter(|method| method.is_own).flat_map(Reached::words);
     let is_role = |word: &String| ["ROLE_", "SCOPE_"].iter().any(|start| word.len() > start.len() && word.starts_with(start));
     let mut roles: Vec<Literal> = Vec::new();
-    for role in words.filter(is_role).chain(["ROLE_USER".to_owned()]).map(|word| Literal::string(&word)) {
+    for role in ["ROLE_USER".to_owned()].into_iter().chain(words.filter(is_role)).map(|word| Literal::string(&word)) {
         if !roles.contains(&role) {
             roles.push(role);
         }
