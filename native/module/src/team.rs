@@ -59,8 +59,11 @@ pub fn fixture_methods(index: &ClassIndex, base: &ClassName) -> Vec<(Inherited<M
     let mut found: Vec<(Inherited<MethodInfo>, Phase, Timing)> = Vec::new();
     for class in lineage(index, base).iter().rev() {
         for info in &class.methods {
-            let overridden = found.iter().position(|(it, ..)| it.info.name == info.name && it.info.descriptor == info.descriptor);
-            let Some((phase, timing)) = info.annotations.iter().find_map(|it| fixture_named(it.local())) else { continue };
+            let overridden =
+                found.iter().position(|(it, ..)| it.info.name == info.name && it.info.descriptor == info.descriptor);
+            let Some((phase, timing)) = info.annotations.iter().find_map(|it| fixture_named(it.local())) else {
+                continue;
+            };
             if let Some(position) = overridden {
                 found.remove(position);
             }
@@ -91,7 +94,8 @@ fn find(index: &ClassIndex, name: &str) -> Result<std::sync::Arc<ClassInfo>, Str
     if classes.iter().any(is_own) {
         classes.retain(is_own);
     }
-    let listed = |classes: &[ClassName]| classes.iter().take(3).map(|it| index.source_name(it)).collect::<Vec<_>>().join(", ");
+    let listed =
+        |classes: &[ClassName]| classes.iter().take(3).map(|it| index.source_name(it)).collect::<Vec<_>>().join(", ");
     if classes.len() > 1 {
         return Err(format!("but several classes have that name: {}. Give the full name of one.", listed(&classes)));
     }
@@ -102,7 +106,10 @@ fn find(index: &ClassIndex, name: &str) -> Result<std::sync::Arc<ClassInfo>, Str
     near.retain(|class| strsim::damerau_levenshtein(class.local(), simple) <= MOST_TYPOS);
     let near = if near.is_empty() { namesakes } else { near };
     let hint = match near.is_empty() {
-        true => "Add it to the test sources. In a build with several modules, set the option only in those that have it.".to_owned(),
+        true => {
+            "Add it to the test sources. In a build with several modules, set the option only in those that have it."
+                .to_owned()
+        }
         false => format!("Did you mean {}?", listed(&near)),
     };
     Err(format!("but this module's test classpath has no such class. {hint}"))
@@ -111,13 +118,18 @@ fn find(index: &ClassIndex, name: &str) -> Result<std::sync::Arc<ClassInfo>, Str
 fn problem_of_base(settings: &Settings, index: &ClassIndex, class: &ClassInfo) -> Option<String> {
     let as_factory = "If it only makes objects, name it in {option:factoryClasses} instead.";
     if class.flags.is_final() || class.flags.is_interface() || class.is_inner() || !class.type_params.is_empty() {
-        return Some(format!("which is final, generic, an inner class or an interface, so no test can extend it. {as_factory}"));
+        return Some(format!(
+            "which is final, generic, an inner class or an interface, so no test can extend it. {as_factory}"
+        ));
     }
     if !has_constructor_for(class, class.name.package()) {
         return Some(format!("which has no constructor without parameters for a test to use. Add one. {as_factory}"));
     }
     if let Some(method) = index.abstract_methods(&Type::Class(class.name.clone(), Vec::new())).first() {
-        return Some(format!("whose method {} is abstract. Give it a body, since no generated test will.", method.info.name));
+        return Some(format!(
+            "whose method {} is abstract. Give it a body, since no generated test will.",
+            method.info.name
+        ));
     }
     let lineage = lineage(index, &class.name);
     let methods = || lineage.iter().flat_map(|class| &class.methods);
@@ -128,16 +140,24 @@ fn problem_of_base(settings: &Settings, index: &ClassIndex, class: &ClassInfo) -
     let mut annotations = lineage.iter().flat_map(|class| &class.annotations).chain(on_fields);
     if let Some(annotation) = annotations.find(|it| extends_framework(index, it)) {
         let name = annotation.local();
-        return Some(format!("whose @{name} the search cannot run. Do that work in plain set-up and tear-down methods."));
+        return Some(format!(
+            "whose @{name} the search cannot run. Do that work in plain set-up and tear-down methods."
+        ));
     }
     let package = settings.project.framework.test_annotation().trim_end_matches("/Test");
     for (Inherited { info, .. }, ..) in fixture_methods(index, &class.name) {
         if !info.annotations.iter().any(|it| it.name.package() == package) {
             let package = package.replace('/', ".");
-            return Some(format!("whose method {} is for another test framework. Use the annotations in {package}.", info.name));
+            return Some(format!(
+                "whose method {} is for another test framework. Use the annotations in {package}.",
+                info.name
+            ));
         }
         if !info.params.is_empty() {
-            return Some(format!("whose method {} has parameters, which the search cannot pass. Remove them.", info.name));
+            return Some(format!(
+                "whose method {} has parameters, which the search cannot pass. Remove them.",
+                info.name
+            ));
         }
     }
     None

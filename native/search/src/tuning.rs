@@ -821,3 +821,5 @@ pub const UNNAMED_PATH_ODDS: f32 = 0.2;
 pub const NOT_PROVIDED_FACTOR: f32 = 0.05;
 /// A way to make an object must have failed this often before the report asks the user for one.
 pub const FAILURES_THAT_SHOW_A_LACK: f32 = 5.0;
+/// How many ways to sign a user in are drawn for the set-up of a request, which takes the plainest.
+pub const TRIES_FOR_REQUEST_STATE: usize = 16;

@@ -63,7 +63,8 @@ fn factory_methods(context: &SourceContext, subject: &Subject) -> Vec<(ClassName
     let (index, package, mut found) = (subject.index, subject.target.package(), Vec::new());
     let classes = team::factory_classes(context.module.settings, index);
     for class in classes.iter().filter(|class| index.is_accessible(class, package)).filter_map(|it| index.class(it)) {
-        let methods = class.methods.iter().filter(|it| team::is_helper(it) && it.flags.is_visible(&class.name, package));
+        let methods =
+            class.methods.iter().filter(|it| team::is_helper(it) && it.flags.is_visible(&class.name, package));
         found.extend(methods.map(|method| (class.name.clone(), method.clone())));
     }
     found
@@ -93,7 +94,8 @@ fn fixture(index: &ClassIndex, base: &ClassName) -> FixtureOps {
 fn members(index: &ClassIndex, base: &ClassName, package: &str) -> Vec<Block> {
     let (ty, mut blocks) = (Type::Class(base.clone(), Vec::new()), Vec::new());
     let is_visible = |flags: mockless_model::Flags, declarer: &ClassName| {
-        let is_written = index.class(declarer).is_some_and(|class| class.origin != Origin::Jdk) && !flags.is_synthetic();
+        let is_written =
+            index.class(declarer).is_some_and(|class| class.origin != Origin::Jdk) && !flags.is_synthetic();
         is_written && (flags.is_protected() || flags.is_visible(declarer, package))
     };
     for Inherited { declarer, info } in index.fields(&ty) {

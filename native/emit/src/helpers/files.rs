@@ -52,14 +52,20 @@ pub fn file_blocks(wanted: &Type) -> Vec<Block> {
 /// Returns further blocks for code that keeps files in a folder: two that create a `Path`, and one that reads all in it.
 pub fn folder_blocks() -> Vec<Block> {
     let path = Type::class("java/nio/file/Path");
-    let text = |name: &str, value: &str| BlockParam { name: name.to_owned(), ty: Type::string(), original: Some(Literal::string(value)) };
+    let text = |name: &str, value: &str| BlockParam {
+        name: name.to_owned(),
+        ty: Type::string(),
+        original: Some(Literal::string(value)),
+    };
     let folder = |method: &str, name: &str, params, body: String| Block {
         name: method.to_owned(),
         kind: BlockKind::TempFile { name: name.to_owned() },
         params,
         returns: path.clone(),
         throws: true,
-        body: Code::template(&body.replace("CREATED", &format!("{FILES}.createDirectories({FOLDER}.resolve(\"{name}\"))"))),
+        body: Code::template(
+            &body.replace("CREATED", &format!("{FILES}.createDirectories({FOLDER}.resolve(\"{name}\"))")),
+        ),
         declarations: Vec::new(),
         clean_up: None,
     };

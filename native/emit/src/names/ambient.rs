@@ -31,7 +31,9 @@ pub fn cause(view: &TestView, proof: &Proof) -> Option<Circumstance> {
             }
             _ => (row(view.name(*at))?.1.to_owned(), Weight::Matters),
         },
-        Cause::Part { place, .. } if proof.is_decisive && helper(view, place.0)?.params[place.1].name == "authority" => {
+        Cause::Part { place, .. }
+            if proof.is_decisive && helper(view, place.0)?.params[place.1].name == "authority" =>
+        {
             let authority = view.literal(*place)?.text()?.to_string();
             let text = match authority.strip_prefix("ROLE_") {
                 Some(role) => format!("For{}", words::upper_camel(role)),

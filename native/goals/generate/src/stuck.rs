@@ -32,7 +32,8 @@ pub(crate) fn explain(module: &Module, class: &ClassName, outcome: &Outcome, res
 
 /// The step that asks for a method for each of these types. The Java follows after a blank line.
 fn factory_to_paste(types: &[Type], class: &ClassName, factory: Option<&ClassName>) -> String {
-    let methods = types.iter().map(|ty| method(ty, factory.unwrap_or(class).package())).collect::<Vec<_>>().join("\n\n");
+    let methods =
+        types.iter().map(|ty| method(ty, factory.unwrap_or(class).package())).collect::<Vec<_>>().join("\n\n");
     if let Some(factory) = factory {
         return format!("You can build the object yourself: finish this in {}.\n\n{methods}", factory.local());
     }
@@ -71,7 +72,9 @@ mod tests {
 
         let (advice, java) = step.split_once("\n\n").unwrap();
         assert!(advice.ends_with("{option:factoryClasses=shop.TestObjects}."), "{advice}");
-        assert!(java.starts_with("package shop;\n\npublic class TestObjects {\n    public static Licence newLicence() {"));
+        assert!(
+            java.starts_with("package shop;\n\npublic class TestObjects {\n    public static Licence newLicence() {")
+        );
         assert!(java.contains("public static bank.Client.Key newKey() {"), "{java}");
     }
 }

@@ -5,7 +5,9 @@ mod restoring;
 
 use std::sync::Arc;
 
-use mockless_model::{Arg, Block, BlockKind, ClassName, Literal, Member, Op, OpKind, Program, Removal, Statement, TestCase};
+use mockless_model::{
+    Arg, Block, BlockKind, ClassName, Literal, Member, Op, OpKind, Program, Removal, Statement, TestCase,
+};
 
 use crate::catalog::{Catalog, OpId};
 use crate::compose::{Composer, Need};
@@ -95,18 +97,19 @@ impl Composer<'_> {
     pub(crate) fn set_state_for(&mut self, program: &mut Program, op: OpId) {
         for index in 0..self.catalog.states.len() {
             let state = &self.catalog.states[index];
-            if self.catalog.leads_to(op, &state.readers) && !state.is_set_in(program) && self.chance.odds(state.odds()) {
-                self.append_setter(program, index);
+            if self.catalog.leads_to(op, &state.readers) && !state.is_set_in(program) && self.chance.odds(state.odds())
+            {
+                self.append_setter(program, index, None);
             }
         }
     }
 
     /// Mostly starts a finished program with the statements that set what the target reads, as far as it lacks them.
-    pub(crate) fn set_ambient(&mut self, program: &mut Program) {
+    fn set_ambient(&mut self, program: &mut Program) {
         for index in 0..self.catalog.states.len() {
             let state = &self.catalog.states[index];
             if !state.readers.is_empty() && !state.is_set_in(program) && self.chance.odds(state.odds()) {
-                edit::insert(program, 0, |head| self.append_setter(head, index));
+                edit::insert(program, 0, |head| self.append_setter(head, index, None));
             }
         }
     }
@@ -124,9 +127,11 @@ impl Composer<'_> {
         Some(())
     }
 
-    fn append_setter(&mut self, program: &mut Program, state: usize) -> Option<()> {
+    /// Appends the statements that set a state, by the setter of this rank or else by any.
+    pub(crate) fn append_setter(&mut self, program: &mut Program, state: usize, rank: Option<usize>) -> Option<()> {
         let catalog = &self.catalog;
-        let ranked: Vec<(usize, &Chain)> = catalog.states[state].setters.iter().enumerate().collect();
+        let mut ranked: Vec<(usize, &Chain)> = catalog.states[state].setters.iter().enumerate().collect();
+        ranked.retain(|(own, _)| rank.is_none_or(|rank| rank == *own));
         let weight = |(rank, setter): &(usize, &Chain)| {
             let trust: f32 = setter.ops.iter().map(|op| catalog.op(OpId::of(op)).stats.reliability()).product();
             trust * if *rank == 0 { FIRST_SETTER_WEIGHT } else { 1.0 }
@@ -158,13 +163,26 @@ impl Catalog<'_> {
         methods.iter().any(|&method| self.op(op).reach.nearness(method) > 0.0)
     }
 
+    /// The positions of the states that are usually set when a request comes in, and that this handler or any reads.
+    /// `MockMvc` itself sets the request and the locale.
+    pub(crate) fn states_before_request(&self, handler: Option<&Member>) -> Vec<usize> {
+        let is_read =
+            |state: &State| state.readers.iter().any(|&at| handler.is_none_or(|it| *it == self.layout.methods[at]));
+        let is_needed = |state: &State| {
+            let is_of_mock_mvc = ["RequestContextHolder", "LocaleContextHolder"].contains(&state.holder.local());
+            state.is_usually_set && !state.setters.is_empty() && !is_of_mock_mvc && is_read(state)
+        };
+        (0..self.states.len()).filter(|&index| is_needed(&self.states[index])).collect()
+    }
+
     pub(crate) fn sets_state(&self, statement: &Statement) -> bool {
         self.states.iter().any(|state| state.is_set_by(statement))
     }
 
     /// Whether the test's set-up sets, in any way, the state that this statement of another test sets.
     pub(crate) fn sets_same_state(&self, test: &TestCase, setter: &Statement) -> bool {
-        let sets = |state: &State, it: &Statement| state.is_set_by(it) || self.leads_to(OpId::of(&it.op), &state.writers);
+        let sets =
+            |state: &State, it: &Statement| state.is_set_by(it) || self.leads_to(OpId::of(&it.op), &state.writers);
         let mut states = self.states.iter().filter(|state| state.is_set_by(setter));
         states.any(|state| test.program.statements[..test.focus].iter().any(|it| sets(state, it)))
     }
@@ -179,7 +197,9 @@ impl Catalog<'_> {
         let has_key = state.setters.iter().any(|setter| setter.key.is_some());
         let subject = match statement.args.first() {
             Some(Arg::Literal(Literal::String(key))) if has_key => key.to_string(),
-            _ if name == "set" => state.holder.local().trim_end_matches("Holder").trim_end_matches("Context").to_owned(),
+            _ if name == "set" => {
+                state.holder.local().trim_end_matches("Holder").trim_end_matches("Context").to_owned()
+            }
             _ => return Some(name.to_owned()),
         };
         Some(format!("set_{subject}"))

@@ -91,6 +91,9 @@ pub(crate) fn attach_restorations(
             }
         }
     }
+    if !catalog.states.is_empty() {
+        meter.executor.set_fixture(&catalog.fixture_without(&[]));
+    }
     Ok(())
 }
 

@@ -54,8 +54,10 @@ impl SuiteBuilder<'_, '_> {
             // "borrow before borrow" would say nothing, so the tested method is no missing call.
             let is_missing = |method: &str| !calls(method) && called(&test.program, test.focus) != Some(method);
             let catalog = &self.composer.catalog;
-            let sets_it = |it: &Omission| it.setter.as_ref().is_some_and(|setter| catalog.sets_same_state(test, setter));
-            let explains = |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method) && !sets_it(it);
+            let sets_it =
+                |it: &Omission| it.setter.as_ref().is_some_and(|setter| catalog.sets_same_state(test, setter));
+            let explains =
+                |it: &&Omission| it.op == *op(test) && it.seen == own && is_missing(&it.method) && !sets_it(it);
             if let Some(omission) = omissions.iter().find(explains) {
                 test.evidence
                     .proofs

@@ -119,7 +119,8 @@ fn bodies(index: &ClassIndex, call: &Member, home: &ClassName) -> Vec<Member> {
     let mut bodies = vec![declared];
     if !flags.is_static() && !flags.is_private() && !flags.is_final() && !found.info.is_constructor() {
         let subtypes = index.subtypes(&call.owner).into_iter().filter(|subtype| is_own(index, subtype, home));
-        let overrides = subtypes.filter_map(|name| Some(index.class(&name)?.method(&call.name, &call.descriptor)?.member_of(&name)));
+        let overrides = subtypes
+            .filter_map(|name| Some(index.class(&name)?.method(&call.name, &call.descriptor)?.member_of(&name)));
         bodies.extend(overrides.take(MOST_IMPLEMENTATIONS));
     }
     bodies

@@ -50,7 +50,8 @@ fn locale(index: &ClassIndex, graph: &CallGraph) -> Option<Ambient> {
     for property in ["Locale", "TimeZone"] {
         let [getter, setter] = ["get", "set"].map(|verb| format!("{verb}{property}"));
         let is_called = |method: &str| graph.callers_of(LOCALE_HOLDER, |name| name == method).next().is_some();
-        let chain = |method: &str, params| library_op(index, LOCALE_HOLDER, method, params).map(|op| Chain::of(vec![op]));
+        let chain =
+            |method: &str, params| library_op(index, LOCALE_HOLDER, method, params).map(|op| Chain::of(vec![op]));
         if is_called(&getter) {
             state.setters.extend(chain(&setter, 1));
         }

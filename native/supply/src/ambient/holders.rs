@@ -26,7 +26,9 @@ pub(super) fn find(subject: &Subject, graph: &CallGraph) -> Vec<Ambient> {
     for method in &graph.methods {
         for used in method.code.reads.iter().chain(&method.code.writes) {
             let Some(class) = index.class(&used.owner) else { continue };
-            let Some(field) = class.fields.iter().find(|it| it.name == used.name && it.flags.is_static()) else { continue };
+            let Some(field) = class.fields.iter().find(|it| it.name == used.name && it.flags.is_static()) else {
+                continue;
+            };
             let is_local = index.is_assignable(&field.ty.erased(), &Type::class("java/lang/ThreadLocal"));
             // Spring's own holders are handled one by one, and another library's settings are not the project's to test.
             let is_wanted = method.is_own || (is_local && !used.owner.as_str().starts_with("org/springframework/"));
@@ -59,7 +61,8 @@ struct Holder<'a> {
 impl Holder<'_> {
     fn state(&self, is_own: bool) -> Option<Ambient> {
         let (field, owner) = (self.field.member_of(&self.class.name), self.name_in_code());
-        let users: Vec<&MethodInfo> = self.callable(true).filter(|it| self.any_body(it, |code| uses(code, &field))).collect();
+        let users: Vec<&MethodInfo> =
+            self.callable(true).filter(|it| self.any_body(it, |code| uses(code, &field))).collect();
         // A getter that fills the field on first use does not count as changing it.
         let is_command = |it: &&MethodInfo| {
             !starts_with(&it.name, "get current instance is") && self.any_body(it, |code| changes(code, &field))
@@ -74,7 +77,8 @@ impl Holder<'_> {
         let reset = named(RESETTING, 0).next().filter(|_| self.may_be_reset(commands.len()));
         let removal = named(REMOVING, 1).find_map(|removes| {
             let adding = commands.iter().copied().filter(|it| starts_with(&it.name, ADDING));
-            let mut shared = adding.filter_map(|it| Some((it, it.params.iter().position(|p| p.ty == removes.params[0].ty)?)));
+            let mut shared =
+                adding.filter_map(|it| Some((it, it.params.iter().position(|p| p.ty == removes.params[0].ty)?)));
             shared.next().map(|(adds, at)| WayBack::Removal(call_op(&owner, adds), call_op(&owner, removes), at))
         });
 
@@ -93,7 +97,8 @@ impl Holder<'_> {
             let adding = commands.iter().copied().filter(|it| starts_with(&it.name, ADDING) && !it.params.is_empty());
             state.setters = setter.into_iter().chain(adding).map(|it| Chain::of(vec![call_op(&owner, it)])).collect();
             queries.sort_by_key(|it| Some(&it.name) != getter.map(|getter| &getter.name));
-            let shown = queries.iter().filter(|it| it.params.len() <= 1).take(if getter.is_some() { 1 } else { MOST_GETTERS });
+            let shown =
+                queries.iter().filter(|it| it.params.len() <= 1).take(if getter.is_some() { 1 } else { MOST_GETTERS });
             state.getters = shown.map(|it| Chain::of(vec![call_op(&owner, it)])).collect();
         }
         Some(state)
@@ -119,12 +124,16 @@ impl Holder<'_> {
         };
         let mut states = Vec::new();
         for field in self.class.fields.iter().filter(|it| !it.flags.is_static()).map(|it| it.member_of(name)) {
-            let users: Vec<&MethodInfo> = self.callable(false).filter(|it| self.any_body(it, |code| uses(code, &field))).collect();
+            let users: Vec<&MethodInfo> =
+                self.callable(false).filter(|it| self.any_body(it, |code| uses(code, &field))).collect();
             let is_setter = |it: &&MethodInfo| starts_with(&it.name, "set") && it.params.len() == 1;
             let Some(setter) = users.iter().copied().find(is_setter) else { continue };
-            let (Some(getter), state) = (getter_for(setter, &users), self.used_by_target(&field, false)) else { continue };
+            let (Some(getter), state) = (getter_for(setter, &users), self.used_by_target(&field, false)) else {
+                continue;
+            };
             if !state.readers.is_empty() || !state.writers.is_empty() {
-                let [setters, getters] = [setter, getter].map(|it| vec![Chain::of(vec![instance.clone(), call_op(name, it)])]);
+                let [setters, getters] =
+                    [setter, getter].map(|it| vec![Chain::of(vec![instance.clone(), call_op(name, it)])]);
                 let ways_back = vec![saving(&path, &self.noun(Some(setter)), setter, getter)];
                 states.push(Ambient { setters, getters, ways_back, ..state });
             }
@@ -135,7 +144,9 @@ impl Holder<'_> {
     fn used_by_target(&self, field: &Member, is_usually_set: bool) -> Ambient {
         let is_set_up = |code: &MethodCode| code.member.name.starts_with('<') && code.member.owner == field.owner;
         Ambient {
-            readers: self.graph.leading_to(|it| it.code.reads.contains(field) && !is_set_up(&it.code) && !is_setter(&it.code)),
+            readers: self
+                .graph
+                .leading_to(|it| it.code.reads.contains(field) && !is_set_up(&it.code) && !is_setter(&it.code)),
             writers: self.graph.leading_to(|it| changes(&it.code, field) && !is_set_up(&it.code)),
             ..state_in(&self.class.name, is_usually_set)
         }
@@ -167,7 +178,9 @@ impl Holder<'_> {
         let name = &self.class.name;
         let fills_it = |user: &ClassName| {
             let initialiser = self.index.code(user).and_then(|code| code.method("<clinit>", "()V").cloned());
-            let is_command = |call: &Member| call.owner == *name && (starts_with(&call.name, ADDING) || starts_with(&call.name, "set"));
+            let is_command = |call: &Member| {
+                call.owner == *name && (starts_with(&call.name, ADDING) || starts_with(&call.name, "set"))
+            };
             user != name && initialiser.is_some_and(|code| code.calls.iter().any(is_command))
         };
         self.is_local || (commands > 1 && !self.index.users(name).iter().any(fills_it))
@@ -187,7 +200,10 @@ impl Holder<'_> {
     /// What to call the state: `Mode` for `setMode`, and else the name of its class.
     fn noun(&self, setter: Option<&MethodInfo>) -> String {
         let property = setter.and_then(|it| it.name.strip_prefix("set")).filter(|rest| !rest.is_empty());
-        property.map_or_else(|| self.name_in_code().local().rsplit('$').next().unwrap_or_default().to_owned(), str::to_owned)
+        property.map_or_else(
+            || self.name_in_code().local().rsplit('$').next().unwrap_or_default().to_owned(),
+            str::to_owned,
+        )
     }
 }
 

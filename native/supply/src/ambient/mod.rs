@@ -34,7 +34,8 @@ impl ObjectSource for AmbientState {
         for state in &states {
             let ops = state.setters.iter().flat_map(|setter| &setter.ops);
             let setters = ops.filter_map(|op| if let OpKind::Block(block) = &op.kind { Some(block) } else { None });
-            let ways = state.ways_back.iter().filter_map(|way| if let WayBack::Block(it) = way { Some(it) } else { None });
+            let ways =
+                state.ways_back.iter().filter_map(|way| if let WayBack::Block(it) = way { Some(it) } else { None });
             for block in setters.chain(ways).filter(|block| block.kind == BlockKind::Ambient) {
                 if !blocks.contains(block) {
                     blocks.push((**block).clone());
@@ -48,7 +49,8 @@ impl ObjectSource for AmbientState {
 
 fn readers_of_request_and_user(subject: &Subject, graph: &CallGraph) -> Vec<ClassName> {
     let holders = [security::HOLDER, contexts::REQUEST_HOLDER];
-    let readers = graph.methods.iter().filter(|it| it.is_own && holders.iter().any(|holder| it.calls(holder, |_| true)));
+    let readers =
+        graph.methods.iter().filter(|it| it.is_own && holders.iter().any(|holder| it.calls(holder, |_| true)));
     let mut classes: Vec<ClassName> = readers.map(|method| method.code.member.owner.clone()).collect();
     classes.retain(|class| !subject.target_classes.contains(class));
     classes.sort();

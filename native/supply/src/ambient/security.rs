@@ -28,7 +28,9 @@ pub(super) fn signed_in_user(subject: &mut Subject, graph: &CallGraph) -> Option
     };
     // `getContext` is called in order to sign someone in, too.
     let uses = |names: &[&str]| {
-        graph.leading_to(|it| names.iter().any(|name| it.calls(CONTEXT, |own| own == *name) || it.calls(HOLDER, |own| own == *name)))
+        graph.leading_to(|it| {
+            names.iter().any(|name| it.calls(CONTEXT, |own| own == *name) || it.calls(HOLDER, |own| own == *name))
+        })
     };
     state.readers = uses(&["getAuthentication", "clearContext"]);
     state.readers.extend(injected.iter().map(|(method, _)| method.clone()));
@@ -80,9 +82,14 @@ fn expected_types(index: &ClassIndex, graph: &CallGraph) -> Vec<Type> {
             // A loop over the authorities casts each of them, and a list casts its elements.
             let is_other = class.name.package().starts_with("org/springframework/security/core")
                 || (class.origin == Origin::Jdk && ty.unboxed().is_none());
-            if is_sure && !ty.is_class(AUTHENTICATION) && (asks(method, "getPrincipal") || asks(method, "getAuthentication")) {
+            if is_sure
+                && !ty.is_class(AUTHENTICATION)
+                && (asks(method, "getPrincipal") || asks(method, "getAuthentication"))
+            {
                 sure.push(ty.clone());
-            } else if class.type_params.is_empty() && ((is_sure && is_a(ty, USER_DETAILS)) || (!is_other && asks(method, "getPrincipal"))) {
+            } else if class.type_params.is_empty()
+                && ((is_sure && is_a(ty, USER_DETAILS)) || (!is_other && asks(method, "getPrincipal")))
+            {
                 possible.push(ty.clone());
             }
         }
@@ -95,13 +102,18 @@ fn expected_types(index: &ClassIndex, graph: &CallGraph) -> Vec<Type> {
 /// The authorities to try. There are none if the project's code does not look at them.
 fn roles(graph: &CallGraph) -> Vec<Literal> {
     let is_asking = |method: &Reached| {
-        method.code.calls.iter().any(|call| &*call.name == "getAuthorities" && &*method.code.member.name != "getAuthorities")
+        method
+            .code
+            .calls
+            .iter()
+            .any(|call| &*call.name == "getAuthorities" && &*method.code.member.name != "getAuthorities")
     };
     if !graph.methods.iter().any(|method| method.is_own && is_asking(method)) {
         return Vec::new();
     }
     let words = graph.methods.iter().filter(|method| method.is_own).flat_map(Reached::words);
-    let is_role = |word: &String| ["ROLE_", "SCOPE_"].iter().any(|start| word.len() > start.len() && word.starts_with(start));
+    let is_role =
+        |word: &String| ["ROLE_", "SCOPE_"].iter().any(|start| word.len() > start.len() && word.starts_with(start));
     let mut roles: Vec<Literal> = Vec::new();
     for role in ["ROLE_USER".to_owned()].into_iter().chain(words.filter(is_role)).map(|word| Literal::string(&word)) {
         if !roles.contains(&role) {
@@ -148,7 +160,8 @@ impl SignIn<'_> {
                 "#{JWT}# jwt = #{JWT}#.withTokenValue(\"token\").header(\"alg\", \"none\").subject(username){adds_claim}.build();\n"
             );
             let has_own_token = self.index.class(&ClassName::new(JWT_TOKEN)).is_some();
-            let token = if has_own_token { format!("new #{JWT_TOKEN}#(jwt, {granted})") } else { token("jwt", &granted) };
+            let token =
+                if has_own_token { format!("new #{JWT_TOKEN}#(jwt, {granted})") } else { token("jwt", &granted) };
             ([vec![text("username")], claim, role].concat(), jwt + &authenticating(&token))
         } else if ty.is_class(USER_DETAILS) || ty.is_class(USER) {
             let user = format!("#{USER_DETAILS}# user = new #{USER}#(username, \"password\", {granted});\n");

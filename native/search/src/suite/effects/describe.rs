@@ -45,7 +45,8 @@ impl Catalog<'_> {
         let mut facts = describer.result();
         facts.extend(reading.roots.iter().flat_map(|&root| describer.object(root)));
         // A way to ambient state may end early, as it does at a null once nobody is signed in.
-        let ends = |reads: &std::ops::Range<usize>| reads.clone().find(|&at| reading.is_whole(at) || at + 1 == reads.end);
+        let ends =
+            |reads: &std::ops::Range<usize>| reads.clone().find(|&at| reading.is_whole(at) || at + 1 == reads.end);
         facts.extend(reading.of_state.iter().filter_map(ends).flat_map(|position| describer.value(position)));
         let is_bookkeeping = |fact: &Fact| self.is_bookkeeping(reading, fact.position);
         if facts.iter().any(|fact| !is_bookkeeping(fact) && fact.weight != Weight::Outline) {

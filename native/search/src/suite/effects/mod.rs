@@ -94,7 +94,8 @@ impl SuiteBuilder<'_, '_> {
         for read in of_state {
             let first = reading.program.len();
             for Statement { op, args } in read.statements {
-                reading.push(Statement { op, args: args.iter().map(|arg| arg.renumbered(|var| var + first)).collect() });
+                reading
+                    .push(Statement { op, args: args.iter().map(|arg| arg.renumbered(|var| var + first)).collect() });
             }
             let positions = first..reading.program.len();
             self.run_reads(&mut reading, &Vec::from_iter(positions.clone()))?;

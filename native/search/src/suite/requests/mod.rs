@@ -10,6 +10,7 @@ mod ordinary;
 mod reply;
 mod rows;
 mod scenario;
+mod state;
 mod titles;
 mod usual;
 mod variations;
@@ -158,7 +159,9 @@ impl<'a> Requests<'a> {
         if builder.mutants.is_empty() && !tests.is_empty() {
             builder.find_mutants()?;
         }
-        let runnable: Vec<TestCase> = tests.iter().map(|test| test.runnable.clone()).collect();
+        let mut runnable: Vec<TestCase> = tests.iter().map(|test| test.runnable.clone()).collect();
+        crate::ambient::attach_restorations(&mut builder.composer.catalog, builder.meter, &mut runnable)?;
+        tests.iter_mut().zip(&runnable).for_each(|(test, run)| test.printed.restoration = run.restoration.clone());
         paths.splice(0..0, builder.paths(&runnable)?);
         suite.kills.splice(0..0, tests.iter().map(|test| test.kills.clone()));
         suite.spares.iter_mut().for_each(|spare| spare.replaces += tests.len());

@@ -21,6 +21,8 @@ use crate::tuning::*;
 pub struct Recipe {
     /// A class is listed once for each of its rows.
     pub rows: Vec<ClassName>,
+    /// Whether a user is signed in, and other ambient state is set.
+    pub has_state: bool,
 }
 
 pub struct World {
@@ -48,8 +50,9 @@ pub struct Offer {
 impl Recipe {
     /// The recipes that have one thing less, the last thing first.
     pub fn smaller(&self) -> Vec<Recipe> {
-        let without = |at: usize| Recipe { rows: [&self.rows[..at], &self.rows[at + 1..]].concat() };
-        (0..self.rows.len()).rev().map(without).collect()
+        let without = |at: usize| Recipe { rows: [&self.rows[..at], &self.rows[at + 1..]].concat(), ..*self };
+        let signed_out = self.has_state.then(|| Recipe { rows: self.rows.clone(), has_state: false });
+        signed_out.into_iter().chain((0..self.rows.len()).rev().map(without)).collect()
     }
 }
 
@@ -100,8 +103,9 @@ impl Stage<'_, '_, '_> {
     pub(super) fn recipes(&mut self, controller: &Controller, endpoint: &Endpoint) -> Result<Vec<Recipe>, Stopped> {
         let Some(bare) = self.world(controller, &Recipe::default())? else { return Ok(Vec::new()) };
         let rows = rows::needed(self.builder.composer, &bare.program, endpoint);
-        let mut recipes =
-            vec![Recipe { rows: rows.clone() }, Recipe { rows: [rows.clone(), rows].concat() }, Recipe::default()];
+        let has_state = !self.builder.composer.catalog.states_before_request(Some(&endpoint.handler)).is_empty();
+        let all = [rows.clone(), [rows.clone(), rows].concat(), Vec::new()];
+        let mut recipes = Vec::from(all.map(|rows| Recipe { rows, has_state }));
         recipes.dedup();
         Ok(recipes)
     }
@@ -119,7 +123,10 @@ impl Stage<'_, '_, '_> {
             for attempt in 0..TRIES_FOR_ROWS {
                 let mut maker = RowMaker::new(self.builder.composer, bare.program.clone(), attempt);
                 maker.add_all(&recipe.rows);
-                let (program, rows) = (maker.program, maker.rows);
+                let (mut program, rows) = (maker.program, maker.rows);
+                if recipe.has_state {
+                    self.builder.composer.append_request_state(&mut program);
+                }
                 world = self.examined(World {
                     recipe: recipe.clone(),
                     program,
