@@ -1,7 +1,7 @@
 //! Coverage-guided synthesis of test programs. It sees a JVM only through [`Executor`], and writes no Java.
 
-mod arrange;
 mod ambient;
+mod arrange;
 mod budget;
 mod callers;
 mod catalog;

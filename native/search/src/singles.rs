@@ -10,7 +10,7 @@ use crate::tuning::*;
 impl Catalog<'_> {
     /// The operation that gives the test's one object of this type, if it has only one and that can be made.
     pub(crate) fn single_of(&mut self, wanted: TypeId) -> Option<OpId> {
-        if self.singles.is_empty() {
+        if self.singles.is_empty() || self.has_provided(wanted) {
             return None;
         }
         let singles = self.singles.clone();
@@ -115,7 +115,11 @@ impl Composer<'_> {
             return Some(Arg::Literal(example.clone()));
         }
         let need = crate::compose::Need { ty: entry.params[position], taker: Some((op, position)), depth: 2 };
-        Some(self.make(program, need).unwrap_or(Arg::Literal(mockless_model::Literal::Null)))
+        Some(
+            self.path_for_setting(program, need)
+                .or_else(|| self.make(program, need))
+                .unwrap_or(Arg::Literal(mockless_model::Literal::Null)),
+        )
     }
 }
 

@@ -60,7 +60,7 @@ pub struct Subject<'a> {
     pub changed_lines: Vec<RangeInclusive<u32>>,
     /// The state that the target may read or change without being given it.
     pub ambient: Vec<Ambient>,
-    /// The classes that read such state for the target. An object in it gets the properties that they ask for.
+    /// The classes through which the target reads such state. An object in it gets the properties that they ask for.
     pub state_readers: Vec<ClassName>,
     /// What the team's base class does around each test.
     pub inherited: FixtureOps,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use mockless_index::{ClassIndex, Inherited};
 use mockless_java::frameworks::{Phase, Timing};
-use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Member, MethodInfo, Op, Origin, Type};
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, Code, Member, MethodInfo, Op, OpKind, Origin, Type};
 use mockless_module::team;
 use mockless_search::executor::FixtureOps;
 use mockless_search::{Ambient, Chain, Subject};
 
-use crate::ambient::calls::CallGraph;
+use crate::ambient::calls::{CallGraph, Reached};
 use crate::ambient::{block_op, call_op, state_in};
 use crate::{ObjectSource, SourceContext};
 
@@ -31,7 +31,7 @@ impl ObjectSource for TeamSetUp {
 pub(crate) fn add_helpers(context: &SourceContext, subject: &Subject, states: &mut Vec<Ambient>) {
     let (mut helpers, mut fields): (Vec<(Member, Arc<Op>)>, Vec<Chain>) = Default::default();
     for block in context.earlier {
-        let BlockKind::Inherited { member } = &block.kind else { continue };
+        let Some(member) = inherited_member(block) else { continue };
         if block.returns == Type::Void {
             helpers.push((member.clone(), block_op(block.clone())));
         } else if !member.descriptor.starts_with('(') && block.returns.is_reference() {
@@ -46,9 +46,17 @@ pub(crate) fn add_helpers(context: &SourceContext, subject: &Subject, states: &m
     let code = subject.target_classes.iter().filter_map(|class| subject.index.code(class));
     let all: Vec<Member> = code.flat_map(|code| code.methods.clone()).map(|method| method.member).collect();
     let own = || state_in(&subject.target, false);
+    let set_up = subject.inherited.set_up.iter().filter_map(|op| match &op.kind {
+        OpKind::Block(block) => inherited_member(block).cloned(),
+        _ => None,
+    });
+    let before_each = CallGraph::of(subject.index, &set_up.collect::<Vec<_>>());
+    for state in states.iter_mut() {
+        state.is_preset = uses_holder(&before_each, state);
+    }
     for (member, op) in helpers {
         let graph = CallGraph::of(subject.index, &[member]);
-        let sets = |state: &&mut Ambient| graph.callers_of(state.holder.as_str(), |_| true).any(|it| it.is_own);
+        let sets = |state: &&mut Ambient| uses_holder(&graph, state);
         match states.iter_mut().filter(|state| state.holder != subject.target).find(sets) {
             Some(state) => state.setters.insert(0, Chain::of(vec![op])),
             None => states.push(Ambient { readers: all.clone(), setters: vec![Chain::of(vec![op])], ..own() }),
@@ -57,6 +65,24 @@ pub(crate) fn add_helpers(context: &SourceContext, subject: &Subject, states: &m
     if !fields.is_empty() {
         states.push(Ambient { writers: all, getters: fields, ..own() });
     }
+}
+
+fn uses_holder(graph: &CallGraph, state: &Ambient) -> bool {
+    let is_of_team = |method: &Reached| method.is_own && method.code.member.owner != state.holder;
+    graph.callers_of(state.holder.as_str(), |name| name != "<init>").any(is_of_team)
+}
+
+fn inherited_member(block: &Block) -> Option<&Member> {
+    if let BlockKind::Inherited { member } = &block.kind { Some(member) } else { None }
+}
+
+/// The types of which the team's own code makes objects, so that a container need not.
+pub(crate) fn provided_types(context: &SourceContext, subject: &Subject) -> Vec<Type> {
+    let of_factories =
+        subject.provided.iter().filter_map(|it| subject.index.resolve_method(it)).map(|it| it.info.returns);
+    let of_base = context.earlier.iter().filter(|it| inherited_member(it).is_some()).map(|it| it.returns.clone());
+    let is_bean = |ty: &Type| !ty.has_variables() && ty.class_name().is_some_and(|it| it.package() != "java/lang");
+    of_factories.chain(of_base).filter(is_bean).collect()
 }
 
 fn factory_methods(context: &SourceContext, subject: &Subject) -> Vec<(ClassName, MethodInfo)> {

@@ -1,6 +1,6 @@
 //! Files and folders in the test's temporary folder, for code that takes a `File`, a `Path` or the name of one.
 
-use mockless_model::{Block, Member, Type};
+use mockless_model::{Block, BlockKind, Member, Type};
 use mockless_search::Subject;
 
 use crate::ambient::calls::{CallGraph, Reached};
@@ -27,8 +27,15 @@ const OPENING: [&str; 11] = [
 pub(crate) struct TempFiles;
 
 impl ObjectSource for TempFiles {
-    fn blocks(&self, _: &SourceContext, subject: &mut Subject) -> Vec<Block> {
+    fn blocks(&self, context: &SourceContext, subject: &mut Subject) -> Vec<Block> {
         let (mut types, path) = (subject.file_types(), Type::class("java/nio/file/Path"));
+        // A bean gets its paths from the settings, and those are parameters of the block that wires it.
+        let graphs = context.earlier.iter().filter(|block| matches!(block.kind, BlockKind::Graph(_)));
+        for param in graphs.flat_map(|graph| &graph.params) {
+            if (param.ty == path || param.ty.is_class("java/io/File")) && !types.contains(&param.ty) {
+                types.push(param.ty.clone());
+            }
+        }
         let takes_names = !subject.file_openers.is_empty();
         if takes_names && !types.contains(&path) {
             types.push(path);

@@ -1,11 +1,11 @@
 //! Words the causes and effects that lie in ambient state, such as who is signed in.
 
-use mockless_model::{Block, BlockKind, Cause, Change, OpKind, Proof};
+use mockless_model::{Block, BlockKind, Cause, Change, Expected, OpKind, Proof};
 
 use super::readings::Reading;
 use super::title::{Circumstance, Weight};
 use super::view::TestView;
-use super::words;
+use super::{values, words};
 
 /// What a name says if the set-up makes one of these calls, and if it lacks that.
 const SETTERS: [(&str, &str, &str); 2] =
@@ -15,6 +15,17 @@ const SETTERS: [(&str, &str, &str); 2] =
 pub fn of_set_up(view: &TestView) -> Option<Circumstance> {
     let is_anonymous = (0..view.test.focus).any(|at| helper(view, at).is_some_and(|it| it.name == "visitAnonymously"));
     is_anonymous.then(|| Circumstance::new("ForAnonymousUser".to_owned(), Weight::Cause))
+}
+
+/// A path at which there is no file, if the test does not go on to read one there.
+pub fn missing_file(view: &TestView) -> Option<Circumstance> {
+    let is_missing = |&at: &usize| matches!(&view.statement(at).op.kind, OpKind::Block(it) if it.name == "missingFile");
+    let path = (0..view.test.focus).find(is_missing)?;
+    let is_read = view.test.program.statements[view.test.focus + 1..].iter().any(|it| it.vars().any(|var| var == path));
+    let is_negative =
+        matches!(view.result(), Some(Expected::Equals(it)) if values::number(it).is_some_and(|it| it < 0.0));
+    let declines = view.throws() || is_negative || view.result().is_some_and(Expected::is_default);
+    (declines && !is_read).then(|| Circumstance::new("WhenFileIsMissing".to_owned(), Weight::Special))
 }
 
 pub fn cause(view: &TestView, proof: &Proof) -> Option<Circumstance> {
@@ -54,10 +65,17 @@ pub fn cause(view: &TestView, proof: &Proof) -> Option<Circumstance> {
 /// `Writes` and `File`, for a change to what a temporary file or folder holds.
 pub fn effect_on_file(view: &TestView, reading: &Reading) -> Option<(&'static str, String)> {
     let OpKind::Block(block) = &view.statement(reading.root).op.kind else { return None };
-    if !matches!(block.kind, BlockKind::TempFile { .. }) || !reading.path.is_empty() {
+    let BlockKind::TempFile { name } = &block.kind else { return None };
+    if !reading.path.is_empty() {
         return None;
     }
-    let verb = match (reading.change?, view.verb(view.test.focus).as_str()) {
+    let is_folder = !name.contains('.');
+    let change = match reading.change? {
+        Change::Replaced if is_folder && reading.expected.is_default() => Change::Decreased,
+        Change::Replaced if block.params.is_empty() => Change::Set,
+        other => other,
+    };
+    let verb = match (change, view.verb(view.test.focus).as_str()) {
         (Change::Kept, _) => return Some(("Leaves", "FileUnchanged".to_owned())),
         (Change::Decreased, "Delete") => "Removes",
         (Change::Decreased, _) => "Deletes",

@@ -34,6 +34,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     found.extend(weak_edges);
     found.extend(of_set_up.iter().filter_map(|proof| edge(view, proof)));
     found.extend(message(view));
+    found.extend(ambient::missing_file(view));
     found.extend(well_formed(view));
     found.extend(evidence.own_helpers.iter().filter_map(|helper| construct(view, helper)).take(2));
     found.extend(parts(view));

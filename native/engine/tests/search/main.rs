@@ -1,5 +1,6 @@
 //! The whole engine on small projects: search, gate and staging, with real JVMs.
 
+mod ambient;
 mod effects;
 mod exceptions;
 mod existing;

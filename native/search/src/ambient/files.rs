@@ -6,9 +6,9 @@ use mockless_model::{Arg, Block, BlockKind, Literal, Op, OpKind, Program, Type};
 
 use crate::catalog::Catalog;
 use crate::compose::{Composer, Need};
-use crate::edit;
 use crate::tuning::*;
 use crate::values::words_of;
+use crate::{Subject, edit};
 
 const PATH: &str = "java/nio/file/Path";
 const FOLDER_WORDS: [&str; 4] = ["dir", "directory", "folder", "dirname"];
@@ -46,18 +46,31 @@ impl Composer<'_> {
             Some(member) if subject.file_openers.contains(member) => UNNAMED_PATH_ODDS,
             _ => return None,
         };
-        let fits = |block: &&Arc<Block>| {
-            let is_folder = matches!(&block.kind, BlockKind::TempFile { name } if !name.contains('.'));
-            matches!(block.kind, BlockKind::TempFile { .. })
-                && block.returns.is_class(PATH)
-                && (is_folder == names_a_folder(&name) || (is_folder && !words_of(&name).contains(&"file".to_owned())))
-        };
-        let block = self.chance.among(subject.blocks.iter().filter(fits)).filter(|_| self.chance.odds(odds))?;
+        let fitting = blocks_for(&name).iter().filter_map(|wanted| path_block(subject, wanted));
+        let block = self.chance.among(fitting).filter(|_| self.chance.odds(odds))?;
+        self.spelt(program, block, need.depth)
+    }
+
+    /// Appends a temporary path for a setting of the beans, if it is named for one. All tests share it, so it is mostly
+    /// the emptiest.
+    pub(crate) fn path_for_setting(&mut self, program: &mut Program, need: Need) -> Option<Arg> {
+        let (subject, (taker, position)) = (self.catalog.subject, need.taker?);
+        let name = self.name_of(taker, position).filter(|name| names_a_file(name))?;
+        if subject.file_openers.is_empty() || *self.catalog.ty(need.ty) != Type::string() {
+            return None;
+        }
+        let choices = blocks_for(&name);
+        let has_failed = self.catalog.op(taker).stats.failures > 0.0;
+        let wanted = if has_failed { self.chance.pick(choices)? } else { choices.first()? };
+        self.spelt(program, path_block(subject, wanted)?, need.depth)
+    }
+
+    fn spelt(&mut self, program: &mut Program, block: &Arc<Block>, depth: u32) -> Option<Arg> {
         let spell = self.catalog.jdk_method(PATH, "toString", "()Ljava/lang/String;")?;
         let make = self.catalog.block_op(block);
         // A second call would empty what the first has made, so its path is used again.
         let made = program.statements.iter().position(|statement| statement.op == self.catalog.op(make).op);
-        let path = made.or_else(|| self.try_call(program, make, None, need.depth + 1))?;
+        let path = made.or_else(|| self.try_call(program, make, None, depth + 1))?;
         Some(Arg::Var(program.push(&self.catalog.op(spell).op, vec![Arg::Var(path)])))
     }
 }
@@ -70,8 +83,7 @@ impl Catalog<'_> {
         if subject.file_openers.is_empty() {
             return Vec::new();
         }
-        let is_missing_file = |block: &&Arc<Block>| block.name == "missingFile" && block.returns.is_class(PATH);
-        let Some(block) = subject.blocks.iter().find(is_missing_file) else { return Vec::new() };
+        let Some(block) = path_block(subject, "missingFile") else { return Vec::new() };
         let is_made_up = |&((position, arg_index), literal): &((usize, usize), &Literal)| {
             let entry = self.entry_at(program, position);
             entry.op.member().is_some_and(|member| subject.file_openers.contains(member))
@@ -95,6 +107,21 @@ impl Catalog<'_> {
         };
         places.into_iter().map(with).collect()
     }
+}
+
+/// The names of the blocks that suit a parameter of this name, the emptiest first.
+fn blocks_for(name: &str) -> &'static [&'static str] {
+    if names_a_folder(name) {
+        &["emptyFolder", "folderWith"]
+    } else if words_of(name).iter().any(|word| word.starts_with("file")) {
+        &["missingFile", "textFile"]
+    } else {
+        &["emptyFolder", "folderWith", "missingFile", "textFile"]
+    }
+}
+
+fn path_block<'s>(subject: &'s Subject, name: &str) -> Option<&'s Arc<Block>> {
+    subject.blocks.iter().find(|block| block.name == name && block.returns.is_class(PATH))
 }
 
 fn is_temporary(op: &Op) -> bool {

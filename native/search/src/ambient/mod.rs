@@ -23,6 +23,8 @@ pub struct Ambient {
     pub holder: ClassName,
     /// Whether callers have mostly set it, as they have the signed-in user, and not left it at a default.
     pub is_usually_set: bool,
+    /// Whether the team's base class sets it before each test.
+    pub is_preset: bool,
     /// The target's methods that may read it, and those that may change it.
     pub readers: Vec<Member>,
     pub writers: Vec<Member>,
@@ -53,6 +55,7 @@ pub enum WayBack {
 pub(crate) struct State {
     holder: ClassName,
     is_usually_set: bool,
+    is_preset: bool,
     /// These two hold indexes into `Layout::methods`.
     readers: Vec<usize>,
     writers: Vec<usize>,
@@ -88,7 +91,7 @@ impl State {
     }
 
     fn odds(&self) -> f32 {
-        if self.is_usually_set { SET_USUAL_STATE_ODDS } else { SET_OTHER_STATE_ODDS }
+        if self.is_usually_set && !self.is_preset { SET_USUAL_STATE_ODDS } else { SET_OTHER_STATE_ODDS }
     }
 }
 
@@ -125,6 +128,19 @@ impl Composer<'_> {
         }
         self.set_ambient(program);
         Some(())
+    }
+
+    /// The program after the statements that set what its call would clear, if it has none. Without them, a call such as
+    /// `logout` changes nothing.
+    pub(crate) fn with_state_to_clear(&mut self, program: &Program) -> Option<Program> {
+        let catalog = &self.catalog;
+        let call = OpId::of(&program.statements[catalog.last_target_call(program)].op);
+        let is_cleared =
+            |state: &State| state.is_usually_set && catalog.leads_to(call, &state.writers) && !state.is_set_in(program);
+        let (state, mut set_up) = (catalog.states.iter().position(is_cleared)?, Program::default());
+        self.append_setter(&mut set_up, state, Some(0))?;
+        set_up.append(program);
+        Some(crate::singles::merged(set_up))
     }
 
     /// Appends the statements that set a state, by the setter of this rank or else by any.
@@ -170,7 +186,7 @@ impl Catalog<'_> {
             |state: &State| state.readers.iter().any(|&at| handler.is_none_or(|it| *it == self.layout.methods[at]));
         let is_needed = |state: &State| {
             let is_of_mock_mvc = ["RequestContextHolder", "LocaleContextHolder"].contains(&state.holder.local());
-            state.is_usually_set && !state.setters.is_empty() && !is_of_mock_mvc && is_read(state)
+            state.is_usually_set && !state.is_preset && !state.setters.is_empty() && !is_of_mock_mvc && is_read(state)
         };
         (0..self.states.len()).filter(|&index| is_needed(&self.states[index])).collect()
     }
@@ -184,7 +200,7 @@ impl Catalog<'_> {
         let sets =
             |state: &State, it: &Statement| state.is_set_by(it) || self.leads_to(OpId::of(&it.op), &state.writers);
         let mut states = self.states.iter().filter(|state| state.is_set_by(setter));
-        states.any(|state| test.program.statements[..test.focus].iter().any(|it| sets(state, it)))
+        states.any(|state| state.is_preset || test.program.statements[..test.focus].iter().any(|it| sets(state, it)))
     }
 
     /// What a test's name calls a statement that sets state: `signIn`, or `setTenant` for `TenantContext.set`.

@@ -81,7 +81,10 @@ pub(crate) fn attach_restorations(
         let runs = meter.coverage(&programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
         for (test, run) in tests.iter_mut().zip(runs) {
             let is_left_changed = matches!(run.ending, Ending::ChangedStaticState(_));
-            if !is_left_changed && !catalog.states[index].is_set_in(&test.program) {
+            // The guard may take a change for harmless, so a test cleans up what it sets, unless its base class does.
+            let is_set =
+                catalog.subject.inherited.tear_down.is_empty() && catalog.states[index].is_set_in(&test.program);
+            if !is_left_changed && !is_set {
                 continue;
             }
             needless.retain(|other| *other != index);
@@ -113,7 +116,7 @@ impl Catalog<'_> {
         let (readers, writers) = (positions(&ambient.readers), positions(&ambient.writers));
         let (setters, getters) = (self.imported(&ambient.setters), self.imported(&ambient.getters));
         let (holder, is_usually_set) = (ambient.holder.clone(), ambient.is_usually_set);
-        State { holder, is_usually_set, readers, writers, setters, getters, way_back }
+        State { holder, is_usually_set, is_preset: ambient.is_preset, readers, writers, setters, getters, way_back }
     }
 
     /// Those of the chains that a test can write, with the operations of this search.

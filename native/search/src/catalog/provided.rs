@@ -31,6 +31,13 @@ impl Catalog<'_> {
         found.extend(ops.into_iter().map(|op| Producer { source: Source::Op(op), weight }));
     }
 
+    /// Whether the team's own code makes objects of this type.
+    pub fn has_provided(&mut self, wanted: TypeId) -> bool {
+        let has_any = !self.subject.provided.is_empty() || !self.subject.inherited.set_up.is_empty();
+        let is_provided = |catalog: &Self, producer: &Producer| matches!(producer.source, Source::Op(op) if catalog.is_provided(&catalog.op(op).op));
+        has_any && self.producers(wanted).iter().any(|producer| is_provided(self, producer))
+    }
+
     /// The types that calls which lead to uncovered code need, and of which no run has ever made an object.
     pub fn lacking(&mut self) -> Vec<Type> {
         let open = self.entries.iter().map(|op| self.op(*op)).filter(|entry| entry.uncovered_reach > 0.0);

@@ -69,7 +69,12 @@ impl SuiteBuilder<'_, '_> {
                 drafts.push(None);
                 continue;
             }
-            let draft = self.draft(&base, &run)?;
+            let mut draft = self.draft(&base, &run)?;
+            if draft.is_none()
+                && let Some(with_state) = self.composer.with_state_to_clear(&base)
+            {
+                draft = self.drafts(&[with_state])?.pop().flatten();
+            }
             if draft.is_none() && !self.composer.catalog.is_known_to_change_state(&base) {
                 refused.push((drafts.len(), base, run));
             }

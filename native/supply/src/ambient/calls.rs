@@ -77,6 +77,14 @@ impl CallGraph {
 
     /// The starting methods that lead to one which is accepted. If a constructor does, all of them depend on it.
     pub fn leading_to(&self, is_goal: impl Fn(&Reached) -> bool) -> Vec<Member> {
+        let leads = self.ways_to(is_goal);
+        let starts = || self.methods.iter().zip(&leads).filter(|(method, _)| method.distance == 0);
+        let is_in_constructor = starts().any(|(method, leads)| *leads && &*method.code.member.name == "<init>");
+        starts().filter(|(_, leads)| **leads || is_in_constructor).map(|(it, _)| it.code.member.clone()).collect()
+    }
+
+    /// Says for each of the methods whether it is accepted, or leads to one that is.
+    pub fn ways_to(&self, is_goal: impl Fn(&Reached) -> bool) -> Vec<bool> {
         let mut leads: Vec<bool> = self.methods.iter().map(is_goal).collect();
         let mut pending: Vec<usize> = (0..leads.len()).filter(|&at| leads[at]).collect();
         while let Some(callee) = pending.pop() {
@@ -86,9 +94,7 @@ impl CallGraph {
                 }
             }
         }
-        let starts = || self.methods.iter().zip(&leads).filter(|(method, _)| method.distance == 0);
-        let is_in_constructor = starts().any(|(method, leads)| *leads && &*method.code.member.name == "<init>");
-        starts().filter(|(_, leads)| **leads || is_in_constructor).map(|(it, _)| it.code.member.clone()).collect()
+        leads
     }
 }
 

@@ -49,9 +49,9 @@ impl ObjectSource for AmbientState {
 
 fn readers_of_request_and_user(subject: &Subject, graph: &CallGraph) -> Vec<ClassName> {
     let holders = [security::HOLDER, contexts::REQUEST_HOLDER];
-    let readers =
-        graph.methods.iter().filter(|it| it.is_own && holders.iter().any(|holder| it.calls(holder, |_| true)));
-    let mut classes: Vec<ClassName> = readers.map(|method| method.code.member.owner.clone()).collect();
+    let leads = graph.ways_to(|method| holders.iter().any(|holder| method.calls(holder, |_| true)));
+    let readers = graph.methods.iter().zip(leads).filter(|(method, leads)| method.is_own && *leads);
+    let mut classes: Vec<ClassName> = readers.map(|(method, _)| method.code.member.owner.clone()).collect();
     classes.retain(|class| !subject.target_classes.contains(class));
     classes.sort();
     classes.dedup();
@@ -61,7 +61,7 @@ fn readers_of_request_and_user(subject: &Subject, graph: &CallGraph) -> Vec<Clas
 /// A state that nothing reads, changes or restores yet.
 pub(crate) fn state_in(holder: &ClassName, is_usually_set: bool) -> Ambient {
     let (readers, writers, setters, getters, ways_back) = Default::default();
-    Ambient { holder: holder.clone(), is_usually_set, readers, writers, setters, getters, ways_back }
+    Ambient { holder: holder.clone(), is_usually_set, is_preset: false, readers, writers, setters, getters, ways_back }
 }
 
 /// The way back that runs these statements after a test, in a method of this name if they need one to themselves.

@@ -17,6 +17,8 @@ pub struct Container<'a> {
     pub target: ClassName,
     /// The types that the embedded database supplies.
     pub given: Vec<Type>,
+    /// Whether the target may open a file by its name, so that a setting which names one gets a temporary path.
+    pub opens_files: bool,
     /// The names in the option `fakeTypes`.
     pub forced: &'a [String],
     pub may_reflect: bool,
@@ -45,7 +47,15 @@ impl<'a> Container<'a> {
     pub fn new(module: &'a Module, properties: &'a Properties, target: &ClassName) -> Self {
         let search = &module.settings.search;
         let (forced, may_reflect) = (&search.fake_types[..], search.inject_fields);
-        Container { index: &module.index, properties, target: target.clone(), given: Vec::new(), forced, may_reflect }
+        Container {
+            index: &module.index,
+            properties,
+            target: target.clone(),
+            given: Vec::new(),
+            opens_files: false,
+            forced,
+            may_reflect,
+        }
     }
 
     /// What to inject into a point of the class `holder`. `None` if nothing will do.

@@ -30,6 +30,8 @@ impl ObjectSource for Wiring {
         let mut container = Container::new(context.module, context.properties, &subject.target);
         let real = context.earlier.iter().filter(|block| block.kind == BlockKind::Database);
         container.given = real.map(|block| block.returns.clone()).collect();
+        container.given.splice(0..0, crate::team::provided_types(context, subject));
+        container.opens_files = !subject.file_openers.is_empty();
         let roots = roots(&container, subject);
         if roots.is_empty() {
             return Vec::new();

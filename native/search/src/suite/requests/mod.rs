@@ -161,7 +161,10 @@ impl<'a> Requests<'a> {
         }
         let mut runnable: Vec<TestCase> = tests.iter().map(|test| test.runnable.clone()).collect();
         crate::ambient::attach_restorations(&mut builder.composer.catalog, builder.meter, &mut runnable)?;
-        tests.iter_mut().zip(&runnable).for_each(|(test, run)| test.printed.restoration = run.restoration.clone());
+        for (test, run) in tests.iter_mut().zip(&runnable) {
+            test.printed.restoration.blocks.extend(run.restoration.blocks.iter().cloned());
+            test.printed.restoration.removals.clone_from(&run.restoration.removals);
+        }
         paths.splice(0..0, builder.paths(&runnable)?);
         suite.kills.splice(0..0, tests.iter().map(|test| test.kills.clone()));
         suite.spares.iter_mut().for_each(|spare| spare.replaces += tests.len());

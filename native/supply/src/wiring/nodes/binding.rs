@@ -4,6 +4,7 @@ use mockless_model::{ClassName, Literal, MethodInfo, Type};
 
 use super::{Need, Nodes, Step};
 use crate::wiring::components::{Point, constructor, find};
+use crate::wiring::container::Choice;
 use crate::wiring::expression::{Expression, element};
 use crate::wiring::{lower_first, settings};
 
@@ -63,6 +64,11 @@ impl Nodes<'_> {
     /// The value that the settings have under this key.
     fn bound(&mut self, key: &str, ty: &Type) -> Option<Expression> {
         let (index, properties) = (self.container.index, self.container.properties);
+        let name = key.rsplit('.').next().unwrap_or(key);
+        if self.takes_path(name, ty) && !name.contains(['[', '-']) {
+            let point = Point { name: name.to_owned(), ty: ty.clone(), annotations: Vec::new() };
+            return Some(Expression::Node(self.node(Choice::Given(ty.clone()), &point)));
+        }
         if settings::is_value(index, ty) {
             let is_there = properties.has(key) || properties.has(&format!("{key}[0]"));
             return settings::of_placeholder(index, properties, &format!("${{{key}}}"), ty).filter(|_| is_there);

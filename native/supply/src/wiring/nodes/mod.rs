@@ -144,8 +144,7 @@ impl<'c> Nodes<'c> {
     /// The value for a field or a parameter.
     fn fill(&mut self, point: &Point, holder: &ClassName) -> Expression {
         let (container, index) = (self.container, self.container.index);
-        let is_file = point.ty == Type::string()
-            && ["Dir", "Directory", "Folder", "File"].iter().any(|it| point.name.ends_with(it));
+        let is_file = self.takes_path(&point.name, &point.ty);
         let setting = match point.placeholder() {
             _ if is_file => None,
             Some(text) => settings::of_placeholder(index, container.properties, &text, &point.ty),
@@ -175,6 +174,12 @@ impl<'c> Nodes<'c> {
             Some(choice) => Expression::Node(self.node(choice, point)),
             None => Expression::Literal(Literal::Null),
         }
+    }
+
+    /// Whether a setting is to be a path in the test's temporary folder, and so a parameter of the graph.
+    fn takes_path(&self, name: &str, ty: &Type) -> bool {
+        let is_text = *ty == Type::string() && self.container.opens_files && mockless_search::names_a_file(name);
+        is_text || ty.is_class("java/io/File") || ty.is_class("java/nio/file/Path")
     }
 
     /// The node of a choice, which is added unless the graph has it already.

@@ -69,6 +69,14 @@ class ThreadLocalsTest {
     }
 
     @Test
+    void removingAValueTakesBackTheChangesBehindIt() throws Exception {
+        String members = "static final ThreadLocal<S> T = new ThreadLocal<>(); S context; String user;"
+                + "static S getContext() { if (T.get() == null) { S s = new S(); s.context = new S(); T.set(s); }"
+                + " return T.get().context; } public void setUser(String u) { user = u; }";
+        checkHarmless(members, "S.getContext().setUser(\"a\"); S.T.remove();");
+    }
+
+    @Test
     void buffersAndPoolsOfThemAreHarmless() throws Exception {
         checkHarmless(
                 "static final ThreadLocal<char[]> T = new ThreadLocal<>();",

@@ -125,7 +125,7 @@ final class Markdown {
                 MOST_ITEMS,
                 cause -> "- **" + Wording.count(cause.lines, "line") + "**, " + code(cause.code) + ", in "
                         + code(cause.first().name) + cause.others() + ": " + text(cause.first().reason) + " "
-                        + text(cause.first().nextStep));
+                        + step(cause.first().nextStep));
     }
 
     private void skips() {
@@ -137,7 +137,7 @@ final class Markdown {
             }
             return "- " + code(first.skipped.code.toString()) + ", " + code(first.name)
                     + (entries.size() > 1 ? " and " + (entries.size() - 1) + " more" : "") + ": "
-                    + text(first.skipped.reason) + " " + text(first.skipped.nextStep);
+                    + text(first.skipped.reason) + " " + step(first.skipped.nextStep);
         });
     }
 
@@ -172,6 +172,10 @@ final class Markdown {
 
     private <T> List<T> all(Function<Report, List<T>> part) {
         return modules.stream().flatMap(module -> part.apply(module).stream()).collect(Collectors.toList());
+    }
+
+    private String step(String nextStep) {
+        return MarkdownText.step(tool.spell(nextStep));
     }
 
     private String text(String sentence) {

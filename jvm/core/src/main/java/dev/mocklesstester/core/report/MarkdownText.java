@@ -29,6 +29,17 @@ public final class MarkdownText {
                 .collect(Collectors.joining(" "));
     }
 
+    /** Makes a next step safe for an item of a list. What follows a blank line in it is Java to paste. */
+    static String step(String text) {
+        String[] parts = text.split("\n\n", 2);
+        if (parts.length == 1) {
+            return prose(text);
+        }
+        // No line of the Java can end the block, since it gets no backtick.
+        String java = parts[1].replace('`', '\'').lines().map(line -> ("  " + line).stripTrailing()).collect(Collectors.joining("\n"));
+        return prose(parts[0]) + "\n\n  ```java\n" + java + "\n  ```";
+    }
+
     /**
      * Makes a text safe for a table cell. A bar is escaped, and a backslash before it is moved away so that it cannot
      * cancel the escape.
