@@ -58,8 +58,10 @@ pub enum BlockKind {
     MockMvc,
     /// The block sends a request for the search. A test has an [`Exchange`](crate::Exchange) in its place.
     Sender,
-    /// The block opens an in-memory database.
+    /// The block gives the test database, or an object that reaches it, such as a repository.
     Database,
+    /// The block makes a valid entity, or inserts a row into the test database.
+    Row,
     /// The block was mined from the set-up of an existing test class. With its original arguments it makes `field`.
     Fixture { field: String },
     /// The block gives a path with this name in the test's temporary folder, which its body calls `tempDir`.

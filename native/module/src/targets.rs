@@ -154,6 +154,7 @@ fn reason_to_pass_over(
             project.generated_source_roots.iter().any(|root| root.join(class.name.package()).join(file).is_file())
         });
     match () {
+        () if !is_generated && may_have_queries(project, index, class) => None,
         () if methods.is_empty() => Some(Skip::no_code()),
         () if by_name => None,
         () if is_generated => Some(Skip::generated(&class.name)),
@@ -162,6 +163,23 @@ fn reason_to_pass_over(
         }
         () => None,
     }
+}
+
+/// Whether the class is an interface that Spring Data or MyBatis may implement on an embedded database.
+fn may_have_queries(project: &ProjectModel, index: &ClassIndex, class: &ClassInfo) -> bool {
+    if !class.flags.is_interface() || !class.type_params.is_empty() {
+        return false;
+    }
+    let has_jar = |start: &&str| {
+        project.test_runtime_classpath.iter().any(|it| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with(start)))
+    };
+    let is_mapper = || {
+        let mut annotations = class.methods.iter().flat_map(|it| &it.annotations).chain(&class.annotations);
+        ["Mapper", "Dao", "DAO"].iter().any(|ending| class.name.local().ends_with(ending))
+            || annotations.any(|it| it.name.package() == "org/apache/ibatis/annotations")
+    };
+    let is_repository = index.is_subclass(&class.name, &ClassName::new("org/springframework/data/repository/Repository"));
+    (is_repository || (has_jar(&"mybatis-") && is_mapper())) && ["h2-", "hsqldb-", "derby-"].iter().any(has_jar)
 }
 
 /// One pattern of the `classes` or `exclude` option, such as `Foo`, `com.acme.*` or `Foo#bar`.

@@ -27,6 +27,12 @@ pub(crate) struct Composer<'a> {
     /// Whether the objects now being made are for a call of another class, which must somehow get to the target.
     pub is_indirect: bool,
     pub arrangement: Option<Arrangement>,
+    /// The tables whose rows are being made, each for the one before it.
+    pub rows_in_making: Vec<usize>,
+    /// Whether the entity that is being made is for the code under test to store.
+    pub is_row_for_call: bool,
+    /// Whether a call is always given the rows that it looks for, and no others.
+    pub matches_rows: bool,
 }
 
 /// A request for a value of type `ty`. `depth` counts how far it is nested in the arguments of other calls.
@@ -49,6 +55,9 @@ impl<'a> Composer<'a> {
             dimension: None,
             is_indirect: false,
             arrangement: None,
+            rows_in_making: Vec::new(),
+            is_row_for_call: false,
+            matches_rows: false,
         }
     }
 
@@ -67,6 +76,9 @@ impl<'a> Composer<'a> {
         }
         let entry = self.catalog.op(op);
         let (operation, params) = (entry.op.clone(), entry.params.clone());
+        if let Some(method) = operation.member().filter(|_| depth == 0 && entry.reaches_target()) {
+            self.add_rows_for(program, method);
+        }
         let count = if operation.takes_any_number() { self.length_for(program) } else { params.len() };
         let mut args: Vec<Arg> = Vec::with_capacity(count);
         for position in 0..count {
@@ -161,6 +173,9 @@ impl<'a> Composer<'a> {
         let null_odds = if need.depth == 0 { NULL_ODDS } else { NESTED_NULL_ODDS };
         if self.catalog.ty(need.ty).is_reference() && self.chance.odds(null_odds) {
             return Arg::Literal(Literal::Null);
+        }
+        if let Some(arg) = self.row_argument(program, need, siblings) {
+            return arg;
         }
         if self.chance.odds(if plain || in_collection { REUSE_VALUE_ODDS } else { REUSE_OBJECT_ODDS })
             && let Some(var) = self.existing(program, need.ty)

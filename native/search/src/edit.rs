@@ -55,7 +55,8 @@ pub(crate) fn recipe(program: &Program, var: usize, end: usize) -> u128 {
     let mut needed = with_inputs(program, 1 << var);
     for position in (0..end).rev() {
         let statement = &program.statements[position];
-        if statement.receiver().is_some_and(|receiver| receiver == var || (position < var && has(needed, receiver))) {
+        let sets_up = |receiver: usize| receiver == var || (position < var && has(needed, receiver));
+        if statement.receiver().is_some_and(sets_up) && !crate::rows::is_database_call(&statement.op) {
             needed = with_inputs(program, needed | 1 << position);
         }
     }

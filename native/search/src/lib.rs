@@ -17,6 +17,7 @@ mod makers;
 mod mutate;
 mod order;
 mod reached;
+mod rows;
 mod sample_files;
 mod setters;
 mod singles;
@@ -47,6 +48,7 @@ use compose::Composer;
 use executor::{Executor, Layout, Mutant, Stopped};
 pub use explore::Obstacles;
 pub use reached::Reached;
+pub use rows::{Adder, Database, Property, Store, Table};
 pub use sample_files::SampleFile;
 pub use standing::{fake_of, is_decorator, is_known_source, is_our_fake, is_own_code};
 pub use subject::Subject;
@@ -117,7 +119,7 @@ pub fn run(
     budget: Budget,
 ) -> Result<Outcome, Stopped> {
     let (wanted, goals) = (wanted(subject, layout), goals(subject, layout));
-    if goals.is_clear() {
+    if goals.is_clear() && !suite::is_store(subject) {
         return Ok(Outcome::without_search(subject, layout));
     }
     let _span = debug_span!("search", class = subject.target.as_str()).entered();
@@ -159,10 +161,15 @@ pub fn run(
     let mut builder = suite::SuiteBuilder::new(&mut composer, &mut meter, &open);
     builder.make_archive_natural(&mut archive)?;
     let mut suite = builder.finish(&archive)?;
+    builder.add_query_tests(&mut suite)?;
+    builder.add_contrasts(&mut suite)?;
     debug!(tests = suite.tests.len(), runs = builder.meter.executions, "finished the suite");
     let count = suite.tests.len();
     suite.tests.extend(suite.spares.iter().map(|spare| spare.test.clone()));
     let mut paths = builder.paths(&suite.tests)?;
+    for (test, path) in suite.tests.iter().zip(&mut paths) {
+        path.decisions.extend(suite::constraint_of(test));
+    }
     builder.prove_causes(&mut suite.tests, &paths)?;
     ambient::attach_restorations(&mut builder.composer.catalog, builder.meter, &mut suite.tests)?;
     let (spare_tests, spare_paths) = (suite.tests.split_off(count), paths.split_off(count));

@@ -111,6 +111,9 @@ impl Composer<'_> {
         if self.arrangement.is_some() && self.chance.odds(REARRANGE_ODDS) {
             return self.rearrange(program);
         }
+        if self.catalog.database().is_some() && self.chance.odds(INSERT_ROW_ODDS) {
+            return self.insert_rows(program);
+        }
         match self.chance.below(100) {
             0..34 => self.vary_literal(program),
             34..43 => self.replace_argument(program),
@@ -185,7 +188,7 @@ impl Composer<'_> {
     fn renew(&mut self, program: &mut Program, (position, arg_index): (usize, usize)) -> Option<()> {
         let statement = program.statements[position].clone();
         let is_single = |var: usize| program.statements[var].op.is_single();
-        if is_single(position) || statement.args[arg_index].var().is_some_and(is_single) {
+        if crate::rows::is_database_call(&statement.op) || is_single(position) || statement.args[arg_index].var().is_some_and(is_single) {
             return None;
         }
         let ty = self.catalog.param_at(program, (position, arg_index));
@@ -334,7 +337,8 @@ impl Composer<'_> {
             position + 1 == program.len()
                 || !statement.op.returns.is_reference()
                 || self.catalog.sets_state(statement)
-                || matches!(statement.op.kind, OpKind::Call(_))
+                || (matches!(statement.op.kind, OpKind::Call(_)) && !self.catalog.gives_generated_id(&statement.op))
+                || crate::rows::stores_row(&statement.op)
                 || (statement.vars().next().is_some() && self.catalog.entry_at(&program, position).reaches_target())
         };
         let needed = edit::with_inputs(&program, edit::mask((0..program.len()).filter(has_effect)));

@@ -12,7 +12,7 @@ use crate::endpoints::Controller;
 use crate::executor::{FixtureOps, Mutant};
 use crate::standing::is_api;
 use crate::tuning::*;
-use crate::{Ambient, Pool, SampleFile};
+use crate::{Ambient, Database, Pool, SampleFile};
 
 /// A class to write tests for, and what is known about it beforehand.
 #[derive(Clone)]
@@ -25,6 +25,8 @@ pub struct Subject<'a> {
     pub companions: Vec<ClassName>,
     /// The controllers through which requests reach the target.
     pub controllers: Vec<Controller>,
+    /// The test database, if the target works with it.
+    pub database: Option<Database>,
     /// The names of the methods to test; all of them when empty.
     pub only_methods: Vec<String>,
     /// The names of methods to leave alone.
@@ -86,6 +88,7 @@ impl<'a> Subject<'a> {
             target_classes,
             companions: Vec::new(),
             controllers: Vec::new(),
+            database: None,
             only_methods: Vec::new(),
             except_methods: Vec::new(),
             blocks: Vec::new(),

@@ -823,3 +823,46 @@ pub const NOT_PROVIDED_FACTOR: f32 = 0.05;
 pub const FAILURES_THAT_SHOW_A_LACK: f32 = 5.0;
 /// How many ways to sign a user in are drawn for the set-up of a request, which takes the plainest.
 pub const TRIES_FOR_REQUEST_STATE: usize = 16;
+
+// Rows in the test database.
+
+/// A program that reaches the database takes about as long as this many others.
+pub const RUNS_PER_DATABASE_RUN: u64 = 10;
+/// A schema with no more tables than this has a way to fill each, whatever the class under test.
+pub const FEW_TABLES: usize = 12;
+pub const MOST_METHODS_NEAR_TABLES: usize = 80;
+/// How many tables are read to see what a call has stored.
+pub const MOST_TABLES_READ: usize = 5;
+/// How many rows may be in the making at once, each for the one before it.
+pub const DEEPEST_ROW: usize = 6;
+pub const FIRST_ROW_ODDS: f32 = 0.75;
+pub const FURTHER_ROW_ODDS: f32 = 0.15;
+pub const FURTHER_ROW_FACTOR: f32 = 0.4;
+/// The weight of a table whose rows another holds, against that other.
+pub const RELATIVE_ROW_FACTOR: f32 = 0.6;
+pub const ELEMENT_ROW_ODDS: f32 = 0.25;
+pub const REUSE_ROW_ODDS: f32 = 0.85;
+pub const INSERT_ROW_ODDS: f32 = 0.12;
+/// The odds that a stored entity is read into the session of the code under test before it is passed.
+pub const LOADED_ROW_ODDS: f32 = 0.35;
+pub const NEW_ENTITY_ODDS: f32 = 0.15;
+pub const NEW_ENTITY_FOR_CREATOR_ODDS: f32 = 0.65;
+pub const USUAL_ROW_VALUE_ODDS: f32 = 0.8;
+pub const UNLINKED_ARGUMENT_ODDS: f32 = 0.15;
+/// The odds that an argument is a value of a row: for a call that may look one up, and for any other.
+pub const LINKED_VALUE_ODDS: f32 = 0.8;
+pub const STRAY_LINKED_VALUE_ODDS: f32 = 0.3;
+/// The odds of using a row that the project's own scripts have inserted.
+pub const SAMPLE_VALUE_ODDS: f32 = 0.8;
+pub const SAME_NAME_WEIGHT: f32 = 60.0;
+pub const SHARED_WORD_WEIGHT: f32 = 12.0;
+/// How often rows and arguments are made anew for a call that should find something, and how many of those are read.
+pub const ROW_CASE_TRIES: usize = 12;
+pub const MOST_ROW_DRAFTS: usize = 3;
+pub const ROW_CASES_SHARE: f64 = 0.2;
+pub const QUERY_TESTS_END: f64 = 1.5;
+pub const MOST_QUERIES: usize = 40;
+pub const MOST_CONSTRAINT_TESTS: usize = 4;
+pub const MOST_CONDITIONS_TRIED: usize = 20;
+/// How many rows that narrowly miss a query a test may have.
+pub const MOST_NEAR_MISSES: usize = 4;

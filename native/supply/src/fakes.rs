@@ -14,6 +14,7 @@ use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings, files};
 use mockless_search::Subject;
 
+use crate::database::{Prepared, TestDatabase};
 use crate::support::top_package;
 
 /// The files of one fake: any superclass that it needs, and then the fake itself.
@@ -23,7 +24,8 @@ type Draft = Vec<Fake>;
 #[derive(Default)]
 pub struct Fakes {
     files: Vec<SharedFake>,
-    /// Which classes were found unable to run, for the report.
+    pub(crate) database: Option<TestDatabase>,
+    /// Which classes were found unable to run, and why the test database is not used, for the report.
     pub notes: Vec<String>,
 }
 
@@ -45,7 +47,7 @@ fn class_folder(settings: &Settings) -> PathBuf {
 
 /// Writes a fake for each of `needed`, and for each interface that a target needs and nothing implements. The JDK's
 /// interfaces get none: a lambda does for the small ones, and the others are too large.
-fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>) -> Vec<Draft> {
+fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>, database: Option<&TestDatabase>) -> Vec<Draft> {
     let index = &module.index;
     for target in targets {
         let types = crate::collaborators::unimplemented_types(&Subject::new(index, &target.class));
@@ -54,6 +56,7 @@ fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>) -
         needed.extend(names.filter(|name| *name != target.class && is_interface(name)));
     }
     needed.retain(|name| mockless_search::fake_of(index, name).is_none());
+    needed.retain(|name| database.is_none_or(|database| !database.supplies(index, name)));
     if needed.is_empty() {
         return Vec::new();
     }
@@ -70,19 +73,22 @@ fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>) -
 impl Fakes {
     /// Writes and compiles the fakes and support classes that the targets need, as test classes of the module.
     pub fn add_to<'a>(module: Module<'a>, targets: &[Target]) -> Result<(Module<'a>, Fakes), EngineError> {
-        let (mut drafts, mut notes) = (Vec::new(), Vec::new());
+        let Prepared { database, file, mut notes } = crate::database::prepare(&module, targets)?;
+        let mut drafts = Vec::new();
         if module.settings.search.fakes && !targets.is_empty() {
+            let is_real = |class: &ClassName| database.as_ref().is_some_and(|it| it.supplies(&module.index, class));
             let is_jdbc = |class: &ClassName| class.package().contains("/jdbc") || class.package() == "javax/sql";
-            let unusable = crate::adapters::find(&module, targets, &is_jdbc)?;
-            (drafts, notes) = (draft(&module, targets, unusable.types), unusable.notes);
+            let unusable = crate::adapters::find(&module, targets, &|class| is_real(class) || is_jdbc(class))?;
+            drafts = draft(&module, targets, unusable.types, database.as_ref());
+            notes.extend(unusable.notes);
         }
         let support = crate::SOURCES.iter().flat_map(|source| source.support_classes(&module, targets));
-        drafts.extend(support.map(|class| vec![class]));
+        drafts.extend(support.chain(file).map(|class| vec![class]));
         if drafts.is_empty() {
-            return Ok((module, Fakes { notes, ..Fakes::default() }));
+            return Ok((module, Fakes { files: Vec::new(), database, notes }));
         }
         let fakes = Fakes::compile(&module, &drafts)?;
-        Ok((module.reindex()?, Fakes { notes, ..fakes }))
+        Ok((module.reindex()?, Fakes { database, notes, ..fakes }))
     }
 
     fn compile(module: &Module, drafts: &[Draft]) -> Result<Fakes, EngineError> {

@@ -22,6 +22,7 @@ mod wiring;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use mockless_analysis::Knowledge;
 use mockless_emit::Fake;
@@ -33,6 +34,7 @@ use mockless_module::targets::Target;
 use mockless_project::{EngineError, Settings};
 use mockless_search::Subject;
 
+use database::TestDatabase;
 pub use fakes::Fakes;
 use properties::Properties;
 use resources::Resources;
@@ -53,7 +55,7 @@ const SOURCES: &[&dyn ObjectSource] = &[
     &usages::Usages,
     &sample_files::SampleFiles,
     &web::Web,
-    &database::InMemoryDatabase,
+    &database::DatabaseObjects,
     &wiring::Wiring,
     &subclasses::Subclasses,
     &samples::Samples,
@@ -78,6 +80,7 @@ struct SourceContext<'a> {
     knowledge: &'a Knowledge,
     resources: &'a Resources,
     properties: &'a Properties,
+    database: Option<&'a TestDatabase>,
     /// The blocks that the earlier entries of [`SOURCES`] have given.
     earlier: &'a [Block],
 }
@@ -106,6 +109,7 @@ pub struct Supply<'a> {
     module: &'a Module<'a>,
     pub resources: Resources,
     properties: Properties,
+    database: Option<&'a TestDatabase>,
 }
 
 impl<'a> Supply<'a> {
@@ -113,7 +117,23 @@ impl<'a> Supply<'a> {
         let (project, checkout) = (&module.settings.project, module.settings.checkout());
         let mut resources = Resources::read(&project.test_resource_dirs, checkout);
         resources.seeds.splice(0..0, readme::examples(&[&project.base_dir, checkout.root()], checkout));
-        Supply { module, resources, properties: Properties::read(module) }
+        Supply { module, resources, properties: Properties::read(module), database: None }
+    }
+
+    /// Lets the blocks use the test database, if one was started along with the fakes.
+    pub fn with_database_of(self, fakes: &'a Fakes) -> Self {
+        Supply { database: fakes.database.as_ref(), ..self }
+    }
+
+    /// Whether the class is a repository or a mapper that works on the test database.
+    pub fn has_queries(&self, class: &ClassName) -> bool {
+        self.database.is_some_and(|database| database.stores().any(|(_, store)| store == *class))
+    }
+
+    /// Starts the test database in the session, if the subject uses it. Returns how long that took.
+    pub fn warm_up_database(&self, session: &mut Session, subject: &Subject) -> Duration {
+        let warm_up = self.database.and_then(|database| database.warm_up(subject));
+        warm_up.map_or(Duration::ZERO, |(class, calls)| session.warm_up_database(class, &calls))
     }
 
     /// Returns the blocks that the subject's search may call, and gives the subject the values that go with them.
@@ -125,6 +145,7 @@ impl<'a> Supply<'a> {
                 knowledge,
                 resources: &self.resources,
                 properties: &self.properties,
+                database: self.database,
                 earlier: &blocks,
             };
             blocks.extend(source.blocks(&context, subject));

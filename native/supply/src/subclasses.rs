@@ -17,7 +17,8 @@ impl ObjectSource for Subclasses {
         types.extend(target.filter(|it| !it.class.flags.is_enum() && !types.contains(&it.ty)).map(|it| it.ty));
         for ty in types {
             let is_target = ty.class_name() == Some(&subject.target);
-            let has_real_one = context.earlier.iter().any(|it| it.kind == BlockKind::Database && it.returns == ty);
+            let mut real = context.earlier.iter().filter(|it| it.kind == BlockKind::Database);
+            let has_real_one = real.any(|it| subject.index.is_assignable(&it.returns, &ty));
             // A subclass of anything but the target stands in for a collaborator, and so counts as a fake.
             if has_real_one || !(is_target || context.module.settings.search.fakes) {
                 continue;

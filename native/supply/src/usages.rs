@@ -70,7 +70,7 @@ fn add_arguments_of_single_calls(knowledge: &Knowledge, subject: &mut Subject) {
 }
 
 /// Adds the constants that the project passes to the methods of a class, for those that have none yet.
-fn add_arguments(knowledge: &Knowledge, class: &ClassName, subject: &mut Subject) {
+pub(crate) fn add_arguments(knowledge: &Knowledge, class: &ClassName, subject: &mut Subject) {
     for (method, values) in knowledge.arguments(class) {
         if method.owner == *class {
             subject.arguments.entry(method).or_insert(values);

@@ -193,8 +193,13 @@ fn explore(
     subject.survivors = before.as_ref().and_then(ExistingKills::survivors);
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
     let survivor_search = mockless_mutants::SurvivorSearch::new(settings, &context.existing, &subject, time);
-    if mockless_search::goals(&subject, &layout).is_clear()
-        || (is_first && is_covered && survivor_search.has_failed_before(notes))
+    let has_queries = context.supply.has_queries(&target.class);
+    if layout.methods.is_empty() && !has_queries && module.index.code(&target.class).is_none_or(|it| it.methods.is_empty()) {
+        return Ok(Err(Skip::no_code()));
+    }
+    if !has_queries
+        && (mockless_search::goals(&subject, &layout).is_clear()
+            || (is_first && is_covered && survivor_search.has_failed_before(notes)))
     {
         let outcome = Outcome::without_search(&subject, &layout);
         *gaps = gaps::of(target, &layout, &outcome);
@@ -207,6 +212,8 @@ fn explore(
         deadline += module.compiler.warm_up(module.cancel)?;
     }
     session.add_blocks(context.supply.add_blocks(&mut subject, blocks)?);
+    // Hibernate takes seconds to load in each worker, which is no fault of the class that happens to be first.
+    deadline += context.supply.warm_up_database(&mut session, &subject);
     subject.documented = knowledge.documented_exceptions(&target.class);
     if is_first {
         subject.corpus = Corpus::load(module.settings, &target.class, notes).0;

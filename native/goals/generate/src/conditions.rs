@@ -36,7 +36,10 @@ pub(crate) fn attach(knowledge: &Knowledge, class: &ClassName, layout: &Layout, 
             let those = ways.iter().filter(|(_, way)| (way.course == Course::Usual) == is_usual);
             those.take(MOST_CONDITIONS).map(|(_, way)| way.words.clone()).collect()
         };
-        (test.evidence.conditions, test.evidence.usual_conditions) = (words(false), words(true));
+        // The test of a constraint has its condition already, which is in no source.
+        if test.evidence.conditions.is_empty() {
+            (test.evidence.conditions, test.evidence.usual_conditions) = (words(false), words(true));
+        }
         test.evidence.summary = knowledge.summary(&called);
     }
 }

@@ -9,7 +9,7 @@ use mockless_module::Module;
 use mockless_mutants::{ExistingKills, ExistingTests};
 use mockless_search::executor::{Layout, Stopped};
 use mockless_search::{Pool, Subject};
-use mockless_supply::Supply;
+use mockless_supply::{Fakes, Supply};
 
 pub(crate) struct Context<'a> {
     pub module: &'a Module<'a>,
@@ -21,11 +21,11 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module<'a>, targets: Vec<ClassName>) -> Self {
+    pub fn new(module: &'a Module<'a>, fakes: &'a Fakes, targets: Vec<ClassName>) -> Self {
         let container_starts = mockless_supply::container_starts(module.settings);
         Context {
             module,
-            supply: Supply::new(module),
+            supply: Supply::new(module).with_database_of(fakes),
             existing: ExistingTests::new(module.settings, &module.index, targets, container_starts),
             contracts: Contracts::new(module),
             pool: Pool::default(),

@@ -58,7 +58,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
     let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
     let open = progress.to_search.iter().chain(progress.for_model.iter().map(|(target, _)| target));
-    let context = Context::new(module, open.map(|target| target.class.clone()).collect());
+    let context = Context::new(module, fakes, open.map(|target| target.class.clone()).collect());
     let model = progress.search(&context, &cache, start, events)?;
     let deadline = Deadline::after(start, settings.limits.stop_seconds);
     progress.pass_gate(module, fakes, &cache, deadline, events)?;

@@ -18,8 +18,8 @@ const MAX_LISTED: usize = 8;
 pub fn run(mut settings: Settings, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
     let module = mockless_supply::open_module(&mut settings, cancel)?;
     let targets = module.select()?.targets;
-    let (module, _) = Fakes::add_to(module, &targets)?;
-    let supply = Supply::new(&module);
+    let (module, fakes) = Fakes::add_to(module, &targets)?;
+    let supply = Supply::new(&module).with_database_of(&fakes);
     let mut worker = Worker::new(module.settings, cancel, 1);
     for target in &targets {
         worker.warm_up()?;
@@ -104,6 +104,7 @@ impl Page<'_> {
             BlockKind::Fake => "A fake".to_owned(),
             BlockKind::Wiring | BlockKind::Graph(_) | BlockKind::Bean(_) => "Wired as a container would".to_owned(),
             BlockKind::Database => "An in-memory database".to_owned(),
+            BlockKind::Row => "A valid row".to_owned(),
             BlockKind::Sample => "Sample data".to_owned(),
             BlockKind::Fixture { field } => format!("The fixture {field}"),
             BlockKind::TempFile { .. } | BlockKind::FileContent => "In a temporary folder".to_owned(),

@@ -1,6 +1,7 @@
 //! A warm, guarded JVM in which the search's programs run. It is replaced whenever user code takes it down.
 
 mod codes;
+mod database;
 mod replies;
 mod session;
 mod suite;
@@ -14,6 +15,7 @@ use mockless_project::{EngineError, Settings};
 
 use crate::launch::{Jvm, Launch, Lost, Surroundings};
 use codes::{Command, Status};
+pub use database::{DatabaseCall, DatabaseTrial};
 pub use session::{Loaded, Session, test_methods};
 pub use suite::{SuiteJvm, SuiteMutant};
 use wire::{Frame, Reader};

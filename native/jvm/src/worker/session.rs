@@ -140,6 +140,15 @@ impl<'w, 'a> Session<'w, 'a> {
         self.sent_blocks = false;
     }
 
+    /// Starts the test database for the search, and returns how long that took. A failure shows in the programs later.
+    pub fn warm_up_database(&mut self, class: &ClassName, calls: &[super::DatabaseCall]) -> Duration {
+        let start = std::time::Instant::now();
+        if self.make_ready().and_then(|()| self.worker.start_database(class, calls, false)).is_err() {
+            self.restart();
+        }
+        start.elapsed()
+    }
+
     fn make_ready(&mut self) -> Result<(), Failure> {
         if !self.is_loaded {
             self.load()?;

@@ -32,13 +32,17 @@ impl Catalog<'_> {
         }
         let mut calls = Calls::default();
         let ty = self.ty(receiver).clone();
-        if self.shape(receiver).is_none() && ty.class_name().is_some() {
+        let is_handle = self.is_database_handle(&ty);
+        if self.shape(receiver).is_none() && ty.class_name().is_some() && (!is_handle || self.is_mapper(&ty)) {
             for method in self.methods_on(&ty) {
                 self.add_method(&ty, &method, &mut calls);
             }
             self.add_fields(&ty, &mut calls);
             let reads_it = |block: &&Arc<Block>| block.kind == BlockKind::FileContent && block.params[0].ty == ty;
             calls.observers.extend(self.subject.blocks.iter().filter(reads_it).map(|block| self.block_op(block)));
+        }
+        if is_handle {
+            calls.observers.clear();
         }
         let calls = Rc::new(calls);
         self.types[receiver.0].calls = Some(calls.clone());

@@ -34,6 +34,7 @@ use rustc_hash::FxHashMap;
 use crate::Subject;
 use crate::callers::Callers;
 use crate::executor::Layout;
+use crate::rows::RowOps;
 use crate::standing::is_api;
 use crate::tuning::*;
 pub(crate) use calls::Calls;
@@ -110,6 +111,7 @@ pub(crate) struct Catalog<'a> {
     needs: FxHashMap<mockless_model::Member, Rc<Needs>>,
     /// The ambient state that programs may set, since the worker restores it.
     pub states: Vec<crate::ambient::State>,
+    pub rows: RowOps,
     pub writers: Vec<writers::Writer>,
     pub readers: readers::Readers,
 }
@@ -186,6 +188,7 @@ impl<'a> Catalog<'a> {
             singles: Vec::new(),
             needs: FxHashMap::default(),
             states: Vec::new(),
+            rows: RowOps::default(),
             writers: Vec::new(),
             readers: Default::default(),
         };
@@ -193,6 +196,7 @@ impl<'a> Catalog<'a> {
         catalog.find_writers();
         let singles = subject.blocks.iter().filter(|block| block.kind.is_single());
         catalog.singles = singles.map(|block| catalog.block_op(block)).collect();
+        catalog.find_row_makers();
         catalog
     }
 

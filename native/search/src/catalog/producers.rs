@@ -50,6 +50,10 @@ impl Catalog<'_> {
             ty if self.shape(wanted).is_none() => self.objects(&ty, &mut found),
             _ => {}
         }
+        if self.table_of_type(self.ty(wanted)).is_some() {
+            // Storing a constant would give it an id for good, and what a getter returns is stored already.
+            found.retain(|producer| matches!(producer.source, Source::Op(op) if self.makes_new_entity(op)));
+        }
         if self.shape(wanted).is_none() {
             self.prefer_provided(&self.ty(wanted).clone(), &mut found);
         }
@@ -57,6 +61,14 @@ impl Catalog<'_> {
         let found: Rc<[Producer]> = found.into();
         self.types[wanted.0].producers = Some(found.clone());
         found
+    }
+
+    fn makes_new_entity(&self, op: OpId) -> bool {
+        match &self.op(op).op.kind {
+            OpKind::GetStatic(_) => false,
+            OpKind::Call(method) => method.owner.local().ends_with("Builder"),
+            _ => true,
+        }
     }
 
     fn arrays(&mut self, element: &Type, found: &mut Vec<Producer>) {
@@ -190,6 +202,7 @@ impl Catalog<'_> {
                 )
                 && block.kind != BlockKind::Ambient
                 && (!anything || block.kind == BlockKind::Sample)
+                && (block.kind != BlockKind::Row || (block.returns == *wanted && !self.is_of_jdk(wanted)))
         });
         fitting.collect::<Vec<_>>().into_iter().map(|block| Source::Op(self.block_op(block))).collect()
     }

@@ -48,7 +48,8 @@ impl Catalog<'_> {
         }
         let ty = self.ty(receiver).clone();
         let mut found = Vec::new();
-        for method in self.methods_on(&ty) {
+        let has_none = self.is_database_handle(&ty) && !self.is_mapper(&ty);
+        for method in if has_none { Vec::new() } else { self.methods_on(&ty) } {
             let (info, origin) = (&method.info, self.origin(&method.declarer));
             let makes_another = info.returns.class_name().is_some() && info.returns.class_name() == ty.class_name();
             let [param] = &info.params[..] else { continue };

@@ -200,7 +200,7 @@ fn nesting(program: &Program) -> u32 {
         let receiver = statement.receiver();
         let inner = statement.vars().map(|var| depths[var] + u32::from(Some(var) != receiver)).max();
         let depth = inner.unwrap_or(u32::from(!matches!(statement.op.kind, OpKind::GetStatic(_))));
-        depths.push(if statement.op.is_single() { 0 } else { depth });
+        depths.push(if statement.op.is_single() || crate::rows::stores_row(&statement.op) { 0 } else { depth });
     }
     depths.into_iter().max().unwrap_or(0)
 }

@@ -186,6 +186,16 @@ impl Catalog<'_> {
             };
             return (0..position).rev().find(is_twin).map(Expected::EqualTo);
         }
+        // An id differs from run to run, but may be that of a row which the test has stored.
+        let is_same_id = |&earlier: &usize| {
+            self.gives_generated_id(&program.statements[earlier].op)
+                && program.type_of(earlier).boxed() == op.returns.boxed()
+                && program.is_used(earlier)
+                && runs.iter().all(|values| values[earlier] == values[position] && values[earlier] != Snapshot::Failed)
+        };
+        if let Some(id) = (0..position).find(is_same_id).filter(|_| value != again && op.has_receiver()) {
+            return Some(Expected::EqualTo(id));
+        }
         let is_present = |value: &Snapshot| {
             !matches!(value, Snapshot::Nothing | Snapshot::Failed | Snapshot::Literal(Literal::Null))
         };

@@ -18,13 +18,20 @@ use crate::{edit, values};
 impl SuiteBuilder<'_, '_> {
     /// Adds a draft for each method that no existing test calls, and that has no ordinary case among these.
     pub(super) fn add_ordinary_cases(&mut self, archive: &Archive, drafts: &mut Vec<Draft>) -> Result<(), Stopped> {
-        let deadline = self.meter.spent() + ORDINARY_CASES_SHARE;
+        let has_database = self.composer.catalog.database().is_some();
+        let deadline = self.meter.spent() + if has_database { ROW_CASES_SHARE } else { ORDINARY_CASES_SHARE };
         for op in self.composer.catalog.entries.clone() {
             let Some(method) = self.untested_method(op) else { continue };
             if self.meter.is_late(deadline) {
                 break;
             }
             if !drafts.iter().any(|draft| self.method_of(draft) == Some(&method) && self.is_ordinary(draft)) {
+                if !self.composer.catalog.tables_of(&method).is_empty()
+                    && let Some(draft) = self.row_case(op)?.filter(|draft| self.is_ordinary(draft))
+                {
+                    drafts.push(draft);
+                    continue;
+                }
                 let candidates = self.ordinary_candidates(archive, drafts, op);
                 let found = self.first_ordinary(candidates, &method)?;
                 debug!(method = %method.name, is_found = found.is_some(), "looked for an ordinary case");
@@ -44,7 +51,7 @@ impl SuiteBuilder<'_, '_> {
         };
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
-            && !effects().all(says_nothing)
+            && (!effects().all(says_nothing) || super::queries::shows_rows(draft) && self.composer.catalog.database().is_some() && draft.base.type_of(draft.base.len() - 1) == &mockless_model::Type::Void)
             && self.has_ordinary_inputs(&draft.base)
     }
 

@@ -10,7 +10,8 @@ use crate::tuning::*;
 impl Catalog<'_> {
     /// Copies of the program that make `var` in a more usual way, or in one that leaves less to read, the best first.
     pub(super) fn remade(&mut self, program: &Program, var: usize) -> Vec<Program> {
-        if program.statements[var].op.is_single() {
+        let op = &program.statements[var].op;
+        if op.is_single() || crate::rows::is_database_call(op) || crate::rows::is_row_helper(op) {
             return Vec::new();
         }
         let is_subclass = self.is_needless_subclass(program, var);
@@ -103,7 +104,7 @@ impl Catalog<'_> {
         result: usize,
     ) -> Option<Program> {
         let inputs = edit::with_inputs(program, 1 << var);
-        if program.len() + recipe.len() > MOST_STATEMENTS / 2 || program.statements[var].op.is_single() {
+        if program.len() + recipe.len() > MOST_STATEMENTS / 2 || program.statements[var].op.is_single() || self.table_of_type(program.type_of(var)).is_some() {
             return None;
         }
         let mut other = program.clone();

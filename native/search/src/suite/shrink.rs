@@ -85,16 +85,18 @@ impl SuiteBuilder<'_, '_> {
 
     /// Replaces a call with the literal that it returned, where that served only as an argument.
     fn inline_results(&mut self, state: &mut Shrinking) -> Result<(), Stopped> {
-        let is_operand = |program: &Program, var: usize| {
+        let is_operand = |catalog: &crate::catalog::Catalog, program: &Program, var: usize| {
             let is_plain = program.type_of(var).unboxed().is_some() || *program.type_of(var) == Type::string();
             is_plain
+                && !catalog.gives_generated_id(&program.statements[var].op)
+                && !crate::rows::stores_row(&program.statements[var].op)
                 && !program.statements[var].args.is_empty()
                 && program.statements[var].op.kind != OpKind::Value
                 && program.is_used(var)
                 && program.statements.iter().all(|statement| statement.receiver() != Some(var))
         };
         let mut var = state.program.len();
-        while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&state.program, var)) {
+        while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&self.composer.catalog, &state.program, var)) {
             var = operand;
             let run = self.meter.values_of(state.program.clone().into(), LoaderScope::Search, MANY_STEPS)?;
             if let Some(Snapshot::Literal(value)) = run.values.get(var)
@@ -147,6 +149,11 @@ impl SuiteBuilder<'_, '_> {
     fn stand_ins(&mut self, program: &Program, var: usize) -> Vec<Arg> {
         let catalog = &mut self.composer.catalog;
         if !program.is_used(var) || program.statements[var].op.is_single() {
+            return Vec::new();
+        }
+        // An id or a stored row stays tied to its row, or the test would no longer find it.
+        let op = &program.statements[var].op;
+        if catalog.gives_generated_id(op) || crate::rows::stores_row(op) {
             return Vec::new();
         }
         let ty = catalog.type_of(program, var);

@@ -26,7 +26,9 @@ impl SuiteBuilder<'_, '_> {
             debug!(program = edit::brief(&test.program), ?violations, "refused a worthless test");
             return None;
         }
-        let calls = base.statements.iter().filter(|it| it.op.member().is_some() && !it.args.is_empty()).count();
+        let (for_rows, rows) = (catalog.row_statements(&base), catalog.rows_in(&base).len());
+        let calls = base.statements.iter().enumerate().filter(|(at, _)| !edit::has(for_rows, *at));
+        let calls = calls.filter(|(_, it)| it.op.member().is_some() && !it.args.is_empty()).count() + rows;
         let length = calls.saturating_sub(MOST_PLAIN_CALLS) + test.expected.len().saturating_sub(MOST_PLAIN_ASSERTIONS);
         // A reader has to follow each cast, and each step from one object to the next, to see what is asserted.
         let reads = test.focus + 1..test.program.len();

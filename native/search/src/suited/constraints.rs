@@ -26,6 +26,9 @@ impl Composer<'_> {
 
     /// What is demanded of the parameter, or of the field that has its name or that of its setter.
     fn demands(&self, param: Param) -> Vec<&Demand> {
+        if let Some(property) = self.catalog.property(param) {
+            return property.demands.iter().collect();
+        }
         let Some(member) = self.catalog.op(param.0).op.member() else { return Vec::new() };
         let name = words_of(&self.param_name(param).unwrap_or_default());
         let property = words_of(member.name.strip_prefix("set").unwrap_or(&member.name));

@@ -102,7 +102,7 @@ impl Composer<'_> {
             || (op.has_receiver() && op.member().is_some_and(reads) && op.returns.class_name().is_none())
     }
 
-    pub(super) fn param_name(&self, (op, arg_index): Param) -> Option<String> {
+    pub(crate) fn param_name(&self, (op, arg_index): Param) -> Option<String> {
         let known = self.jdk_name((op, arg_index)).map(str::to_owned);
         let own = || self.name_of(op, arg_index).map(|name| name.to_string());
         known.or_else(own).or_else(|| self.name_in_subtype((op, arg_index)))

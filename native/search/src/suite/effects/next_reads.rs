@@ -41,6 +41,7 @@ impl Catalog<'_> {
         // A write to an array shows in no footprint, so even a pure call may change an array that it is given.
         let is_query = call.op.returns != Type::Void && self.footprint(&call.op).is_pure;
         let others = (0..focus).rev().filter(|&var| edit::has(tied, var));
+        let for_rows = self.row_statements(&edit::prefix(program, focus));
         let mut roots: Vec<usize> = Vec::new();
         for var in call.vars().chain(others) {
             let (kind, ty) = (&program.statements[var].op.kind, program.type_of(var));
@@ -50,6 +51,8 @@ impl Catalog<'_> {
             let may_change =
                 !is_query || is_copied || matches!(ty, Type::Array(_)) || self.origin_of_type(ty) == Origin::Test;
             let is_constant = is_constant || crate::singles::is_graph(&program.statements[var]);
+            // What became of a row is read from the database, and not from the object that the test stored.
+            let is_constant = is_constant || (edit::has(for_rows, var) && !program.statements[var].op.is_single() && call.vars().all(|it| it != var));
             if may_change && !is_constant && !self.is_plain(ty) && !roots.contains(&var) {
                 roots.push(var);
             }
@@ -182,7 +185,13 @@ impl Catalog<'_> {
             return reads.add(self.method_on(reads.id, "toString()"), None);
         }
         self.read_content(reading, reads);
+        for (read, key) in self.database_reads(reads.id, &reading.program.statements[reading.focus].op) {
+            reads.add(Some(read), Some(Arg::Literal(key)));
+        }
         let mut getters = self.calls(reads.id).observers.clone();
+        if self.table_of_type(&reads.ty).is_some() {
+            getters.retain(|getter| self.is_worth_reading_of_row(reading, var, *getter));
+        }
         if op.kind == OpKind::Cast
             && let Some(wider) = reading.parent(var)
         {
@@ -207,6 +216,26 @@ impl Catalog<'_> {
                 }
             }
         }
+    }
+
+    /// An id differs from run to run, so only that of the result is read, which may equal one that the test has. Of an
+    /// entity that another refers to, one plain property is enough to tell which it is.
+    fn is_worth_reading_of_row(&mut self, reading: &Reading, var: usize, getter: OpId) -> bool {
+        let op = self.op(getter).op.clone();
+        let is_entity = |at: &usize| self.table_of_type(reading.program.type_of(*at)).is_some();
+        let is_referred_to = reading.lineage(var).filter(is_entity).count() > 1;
+        let name = op.member().map_or("", |member| &*member.name);
+        if self.gives_generated_id(&op) {
+            return reading.root_of(var) == reading.focus && !is_referred_to;
+        }
+        if name == "toString" || (name == "isNew" && var >= reading.focus) {
+            return false;
+        }
+        let getters = self.calls(self.type_of(&reading.program, var)).observers.clone();
+        let is_text = |other: &&OpId| self.op(**other).op.returns == Type::string() && self.footprint(&self.op(**other).op).is_accessor;
+        let is_element = !reading.is_property(var);
+        let tells_which = getters.iter().find(is_text).is_none_or(|first| *first == getter);
+        !is_referred_to || tells_which || (is_element && self.table_of_type(&op.returns).is_none())
     }
 
     /// Gets at the elements of a container that no snapshot shows, such as one of the project's own.

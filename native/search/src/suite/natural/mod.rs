@@ -19,6 +19,7 @@ use crate::edit;
 use crate::executor::Stopped;
 use crate::tuning::*;
 pub(super) use hollow::{Gap, may_fill};
+pub(super) use trial::is_something;
 use trial::{Purpose, Trial};
 
 impl SuiteBuilder<'_, '_> {

@@ -193,12 +193,13 @@ fn parted<'p>(old: &'p Program, new: &Program) -> Option<&'p Literal> {
 }
 
 /// Whether the value is other than null, false, empty, zero or the -1 that stands for "not found".
-fn is_something(value: &Snapshot) -> bool {
+pub(in crate::suite) fn is_something(value: &Snapshot) -> bool {
     match value {
         Snapshot::Nothing | Snapshot::Failed | Snapshot::Literal(Literal::Null | Literal::Int(-1)) => false,
         Snapshot::Literal(literal) => values::length(literal) != Some(0) && literal.bits().is_none_or(|it| it.1 != 0),
         Snapshot::Content(expected) => !expected.is_default(),
         Snapshot::Array(items) => !items.is_empty(),
+        Snapshot::Value(mockless_model::Value::Optional(items) | mockless_model::Value::List(items)) => !items.is_empty(),
         _ => true,
     }
 }

@@ -78,6 +78,7 @@ public final class Agent {
                 Contents.class,
                 Fields.class,
                 Names.class,
+                Libraries.class,
                 Use.class)) {
             Class.forName(type.getName());
         }

@@ -70,7 +70,10 @@ final class Names {
 
     /** Whether changes to a class's state are ignored: our classes, the test framework, loggers and Spring's caches. */
     static boolean isInfrastructure(String internalName) {
-        return startsWithAny(internalName, INFRASTRUCTURE) || isBystander(internalName);
+        return startsWithAny(internalName, INFRASTRUCTURE)
+                || isBystander(internalName)
+                || Libraries.isEngine(internalName)
+                || Libraries.isTestDatabase(internalName);
     }
 
     /** Whether a class's reads of the clock and the machine are ignored: ours, the test framework and loggers. */
@@ -78,7 +81,7 @@ final class Names {
         return startsWithAny(internalName, BYSTANDERS) || isOurs(internalName);
     }
 
-    private static boolean startsWithAny(String name, String[] prefixes) {
+    static boolean startsWithAny(String name, String[] prefixes) {
         for (String prefix : prefixes) {
             if (name.startsWith(prefix)) {
                 return true;

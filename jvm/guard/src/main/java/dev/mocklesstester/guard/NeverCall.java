@@ -12,7 +12,12 @@ public final class NeverCall {
     private static final List<String> FOUNDATIONS =
             List.of("java/lang/Object", "java/lang/Thread", "java/util/ArrayList", "java/util/Arrays");
 
+    private static final List<String> CONTAINER_STARTS = List.of(
+            "org.springframework.boot.SpringApplication#run",
+            "org.springframework.context.support.AbstractApplicationContext#refresh");
+
     private static MethodPattern[] patterns = {};
+    private static boolean hasUsersEntries;
     private static ClassValue<Map<String, Boolean>> verdicts;
 
     private NeverCall() {}
@@ -20,9 +25,11 @@ public final class NeverCall {
     /** Takes the comma-separated entries of {@code neverCall}. They apply to classes rewritten from now on. */
     static void configure(String entries) {
         List<MethodPattern> parsed = new ArrayList<>();
+        hasUsersEntries = false;
         for (String entry : entries.split(",")) {
             if (!entry.isBlank()) {
                 parsed.add(new MethodPattern(entry));
+                hasUsersEntries |= !CONTAINER_STARTS.contains(entry);
             }
         }
         patterns = parsed.toArray(new MethodPattern[0]);
@@ -76,6 +83,11 @@ public final class NeverCall {
 
     static boolean isInUse() {
         return patterns.length > 0;
+    }
+
+    /** Whether the user has named methods, beyond those that start a Spring context and are checked on entry. */
+    static boolean hasUsersEntries() {
+        return hasUsersEntries;
     }
 
     static boolean namesAnywhere(String method) {

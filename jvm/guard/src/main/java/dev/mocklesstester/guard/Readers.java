@@ -2,6 +2,7 @@ package dev.mocklesstester.guard;
 
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,14 +18,19 @@ final class Readers {
 
     private Readers() {}
 
-    /** Returns "LocalDate.now, in Billing.isDue" or the like, or null for a read by the JDK, a logger or JUnit. */
-    static String place(String what) {
+    /**
+     * Returns "LocalDate.now, in Billing.isDue" or the like, or null for a read by the JDK, a logger or JUnit.
+     *
+     * @param source null for a foreign file, which not even a framework may read
+     */
+    static String place(String what, Source source) {
         StackFrame called = null;
-        for (StackFrame frame : frames()) {
+        List<StackFrame> frames = frames();
+        for (StackFrame frame : frames) {
             Class<?> type = frame.getDeclaringClass();
             // A class loader is passed over like the JDK, since it only finds a resource for the code that asked it.
             if (!Callers.isJdk(type) && !ClassLoader.class.isAssignableFrom(type)) {
-                if (Names.isBystander(frame.getClassName().replace('.', '/'))) {
+                if (Names.isBystander(internalName(frame)) || source != null && isHousekeeping(frame, source, frames)) {
                     return null;
                 }
                 String read = what != null || called == null ? what : name(called);
@@ -36,6 +42,42 @@ final class Readers {
             called = frame;
         }
         return null;
+    }
+
+    /**
+     * Whether a read only serves a database or a framework itself. H2 reads the clock for each statement, and Spring and
+     * Hibernate read many settings as they start. A time or an identifier that they put into an object does count.
+     */
+    private static boolean isHousekeeping(StackFrame reader, Source source, List<StackFrame> frames) {
+        String name = internalName(reader);
+        boolean isFramework = Libraries.isFramework(name)
+                && !name.startsWith("org/springframework/core/env/")
+                && isInJar(reader.getDeclaringClass());
+        if (Libraries.isDatabase(name) || isFramework && source != Source.CLOCK && source != Source.CHANCE) {
+            return true;
+        }
+        for (StackFrame frame : frames) {
+            String method = frame.getMethodName();
+            if (Libraries.isTestDatabase(internalName(frame))) {
+                return !method.equals("save");
+            }
+            if (isFramework && method.equals("<clinit>") && isInJar(frame.getDeclaringClass())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The project's own classes may have a framework's package, as Spring's samples do. They are in folders. */
+    private static boolean isInJar(Class<?> type) {
+        CodeSource code = type.getProtectionDomain().getCodeSource();
+        return code != null
+                && code.getLocation() != null
+                && code.getLocation().getPath().endsWith(".jar");
+    }
+
+    private static String internalName(StackFrame frame) {
+        return frame.getClassName().replace('.', '/');
     }
 
     /** Whether user code asked for this read, and not the guard, the JDK's own start or the loading of a class. */

@@ -53,7 +53,7 @@ public final class Reads {
         }
         role.inGuard = true;
         try {
-            String place = Readers.place(what);
+            String place = Readers.place(what, source);
             if (place != null && reads.counts[at]++ == 0) {
                 reads.firsts[at] = source.words + " (" + place + ")";
             }
@@ -73,7 +73,7 @@ public final class Reads {
         ThreadRole role = ThreadRole.current();
         role.inGuard = true;
         try {
-            if (!Files.exists(file) && Readers.place(null) != null) {
+            if (!Files.exists(file) && Readers.place(null, Source.MACHINE) != null) {
                 reads.missingFiles.add(file.toString());
             }
         } finally {

@@ -1,5 +1,6 @@
 package dev.mocklesstester.guard;
 
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
@@ -40,6 +41,16 @@ public final class Rewriter {
         }
     }
 
+    /**
+     * Prepares a class of {@linkplain Libraries#isEngine an engine}. Most stay as they are, which saves seconds. One
+     * that sleeps, reads the clock or starts a thread is rewritten, and so are all if the user has set {@code neverCall}.
+     */
+    public static byte[] rewriteEngine(byte[] engineClass) {
+        String text = new String(engineClass, StandardCharsets.ISO_8859_1);
+        boolean isOfInterest = text.contains("currentTimeMillis") || text.contains("java/lang/Thread") || text.contains(Liquibase.NETWORK);
+        return isOfInterest || NeverCall.hasUsersEntries() ? rewrite(engineClass) : engineClass;
+    }
+
     /** Leaves a class as it is. That is safe without {@code neverCall}, as other effects are guarded in the JDK. */
     private static byte[] unchanged(byte[] userClass, RuntimeException cause) {
         if (NeverCall.isInUse()) {
@@ -53,12 +64,16 @@ public final class Rewriter {
         ClassNode type = new ClassNode();
         reader.accept(type, 0);
         Slf4j.adapt(type);
+        Liquibase.adapt(type);
+        boolean isEngine = Libraries.isEngine(type.name);
         boolean inheritsSleep = "java/lang/Thread".equals(type.superName);
         for (MethodNode method : type.methods) {
             inheritsSleep &= !method.name.equals("sleep");
             if (untracked.isEmpty() || !untracked.contains(method.name + method.desc)) {
                 new StateBarriers(type, method).insert();
-                ReadCalls.weave(type, method);
+                if (!isEngine) {
+                    ReadCalls.weave(type, method);
+                }
             }
         }
         String threadSubclass = inheritsSleep ? type.name : null;
@@ -66,7 +81,7 @@ public final class Rewriter {
         type.accept(new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(int access, String name, String desc, String generic, String[] thrown) {
-                boolean recordsReads = !Names.isBystander(type.name) && !untracked.contains(name + desc);
+                boolean recordsReads = !isEngine && !Names.isBystander(type.name) && !untracked.contains(name + desc);
                 MethodVisitor next = new StandInCalls(
                         new HostCalls(super.visitMethod(access, name, desc, generic, thrown)),
                         threadSubclass,

@@ -18,7 +18,7 @@ public final class Unvariable {
 
     /** Throws {@link Blocked} if a test made the read. If static initialisers made it, their classes are noted. */
     static void read(String source, String what) {
-        String place = Readers.place(what);
+        String place = Readers.place(what, null);
         if (place == null) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.load;
 
 import dev.mocklesstester.fork.probe.Steps;
+import dev.mocklesstester.guard.Libraries;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,9 @@ import org.objectweb.asm.Opcodes;
 
 /** Loads the user's classes in a worker. All of them report to {@link Steps}, so that a loop can be stopped. */
 public final class ScopeLoader extends UserLoader {
+    /** This is set when a program loads the test database, which then starts. The watchdog clears it. */
+    public static volatile boolean isStartingDatabase;
+
     private final WovenClasses classes;
     private final Map<String, byte[]> underTest;
     private final String packagePrefix;
@@ -46,6 +50,9 @@ public final class ScopeLoader extends UserLoader {
     protected Class<?> defineUserClass(String name) throws IOException {
         String internalName = name.replace('.', '/');
         byte[] bytes = underTest.get(internalName);
+        if (Libraries.isTestDatabase(internalName)) {
+            isStartingDatabase = true;
+        }
         try {
             if (bytes == null) {
                 bytes = recordsComparisons ? classes.asRecording(internalName) : classes.asCallee(internalName);

@@ -35,6 +35,11 @@ public abstract class UserLoader extends URLClassLoader {
     /** Instruments and defines a class. Returns null if there is no such class. */
     protected abstract Class<?> defineUserClass(String name) throws IOException;
 
+    /** Returns a library's class that another loader defines for this one, or null. */
+    protected Class<?> libraryClass(String name) throws ClassNotFoundException {
+        return classPath.libraryClass(name);
+    }
+
     /** Makes the guard forget this loader's static state, so that the loader can be garbage-collected. */
     public void discard() {
         StaticState.forget(this);
@@ -44,6 +49,9 @@ public abstract class UserLoader extends URLClassLoader {
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         boolean isOwn = ownClasses.contains(name.replace('.', '/'));
         Class<?> found = isOwn ? null : classPath.sharedClass(name, sharesFrameworks);
+        if (found == null && !isOwn) {
+            found = libraryClass(name);
+        }
         try {
             found = found != null ? found : defineUserClass(name);
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.mocklesstester.fork.load;
 import dev.mocklesstester.fork.weave.CalleeSites;
 import dev.mocklesstester.fork.weave.Weaver;
 import dev.mocklesstester.guard.ComparisonCalls;
+import dev.mocklesstester.guard.Libraries;
 import dev.mocklesstester.guard.Rewriter;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,15 @@ public final class WovenClasses {
 
     public WovenClasses(ClassPath classPath) {
         this.classPath = classPath;
+        classPath.shareLibraries(WovenClasses::weaveLibrary);
+    }
+
+    /** A framework's steps are not counted, since one request or query takes more than a program has. */
+    private static byte[] weaveLibrary(String internalName, byte[] original) {
+        if (!Libraries.isFramework(internalName)) {
+            return weave(original, true);
+        }
+        return Rewriter.rewrite(Weaver.weave(original, CalleeSites.uncounted()));
     }
 
     /** Adds a helper class that the engine has compiled, such as code that builds an argument. */
@@ -42,7 +52,8 @@ public final class WovenClasses {
             if (original == null) {
                 return null;
             }
-            bytes = weave(original, true);
+            // The test database is never stopped halfway, or the next program would find a transaction open.
+            bytes = Libraries.isTestDatabase(internalName) ? Rewriter.rewrite(original) : weave(original, true);
             woven.put(internalName, bytes);
         }
         return bytes;
@@ -50,7 +61,7 @@ public final class WovenClasses {
 
     /** This is like {@link #asCallee}, but a class of the project's own also records what it compares. */
     byte[] asRecording(String internalName) {
-        if (!classPath.isInFolder(internalName)) {
+        if (!classPath.isInFolder(internalName) || Libraries.isTestDatabase(internalName)) {
             return asCallee(internalName);
         }
         return ComparisonCalls.weave(weave(original(internalName), false));

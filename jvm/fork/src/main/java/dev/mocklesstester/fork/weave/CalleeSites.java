@@ -3,10 +3,23 @@ package dev.mocklesstester.fork.weave;
 /** Numbers the decisions of a class that is not under test, from a negative hash of its name. */
 public final class CalleeSites implements Sites {
     private final boolean wantsDecisions;
+    private boolean wantsSteps = true;
     private int next;
 
     public CalleeSites(boolean wantsDecisions) {
         this.wantsDecisions = wantsDecisions;
+    }
+
+    /** Returns the sites of a class that gets probes only where it throws. */
+    public static CalleeSites uncounted() {
+        CalleeSites sites = new CalleeSites(false);
+        sites.wantsSteps = false;
+        return sites;
+    }
+
+    @Override
+    public boolean wantsSteps() {
+        return wantsSteps;
     }
 
     @Override

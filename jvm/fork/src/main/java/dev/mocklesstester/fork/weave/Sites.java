@@ -12,6 +12,10 @@ public interface Sites {
 
     boolean wantsDecisions();
 
+    default boolean wantsSteps() {
+        return true;
+    }
+
     /** Numbers a decision's branches, and returns its site. A boundary is the case of equal operands in an ordering. */
     int decision(int ways, boolean endsInBoundary, int line);
 

@@ -30,6 +30,8 @@ public final class Weaver {
                 }
                 if (overflowed < 2) {
                     ThrowWeaver.weave(owner.name, method);
+                }
+                if (overflowed < 2 && sites.wantsSteps()) {
                     StepWeaver.weave(method);
                 }
             }

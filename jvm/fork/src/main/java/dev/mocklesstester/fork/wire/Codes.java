@@ -21,7 +21,8 @@ public final class Codes {
         LIST_TESTS,
         RUN_TEST,
         DISCARD_TESTS,
-        SET_FIXTURE
+        SET_FIXTURE,
+        TRY_DATABASE
     }
 
     /** Starts each reply. A failure is followed by its stack trace. */

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.worker;
 
+import dev.mocklesstester.fork.load.ScopeLoader;
 import dev.mocklesstester.fork.probe.Steps;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -10,6 +11,7 @@ final class Watchdog implements Runnable {
     private static final int TICKS_TO_INTERRUPT = 15;
     private static final int TICKS_TO_GIVE_UP = 30;
     private static final int TICKS_FOR_LOADING = 200;
+    private static final int TICKS_FOR_DATABASE = 400;
 
     private final Thread watched = Thread.currentThread();
     private final Runnable giveUp;
@@ -58,6 +60,7 @@ final class Watchdog implements Runnable {
     /** Stops timing. It blocks for ever once the watchdog has given up, so that one thread answers the engine. */
     synchronized void end() {
         turn = turn + 1 & ~1;
+        ScopeLoader.isStartingDatabase = false;
     }
 
     @Override
@@ -74,7 +77,8 @@ final class Watchdog implements Runnable {
             synchronized (this) {
                 age = turn == last && turn % 2 == 1 ? age + 1 : 0;
                 boolean mayStartAgain = age < TICKS_FOR_LOADING && ticks < ticksToInterrupt;
-                ticks = age == 0 || mayStartAgain && isLoadingAClass() ? 0 : ticks + 1;
+                boolean awaitsDatabase = age < TICKS_FOR_DATABASE && ScopeLoader.isStartingDatabase;
+                ticks = age == 0 || awaitsDatabase || mayStartAgain && isLoadingAClass() ? 0 : ticks + 1;
                 last = turn;
                 if (ticks == ticksToInterrupt) {
                     Steps.revoke();

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.worker;
 
 import dev.mocklesstester.fork.load.ClassPath;
+import dev.mocklesstester.fork.load.ScopeLoader;
 import dev.mocklesstester.fork.load.Target;
 import dev.mocklesstester.fork.load.WovenClasses;
 import dev.mocklesstester.fork.mutant.Mistake;
@@ -37,6 +38,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jacoco.core.tools.ExecFileLoader;
@@ -135,6 +137,9 @@ public final class Worker {
             case IS_WORN:
                 out.flag(Wear.isTooHigh());
                 break;
+            case TRY_DATABASE:
+                tryDatabase(in);
+                break;
             default:
                 throw new IllegalArgumentException("unknown command " + command);
         }
@@ -209,6 +214,16 @@ public final class Worker {
             dependence.examine(program, reads, interpreter, scopes.linker(Scope.RECORDING), steps);
         }
         dependence.write(out);
+    }
+
+    /** Starts the database in the search's loader, or in one of its own if no class is under test. */
+    private void tryDatabase(Input in) throws ReflectiveOperationException {
+        String database = in.text();
+        ScopeLoader loader = scopes == null
+                ? new ScopeLoader(classes, Map.of(), database, false)
+                : scopes.linker(Scope.SEARCH).loader();
+        new DatabaseTrial(loader).run(database, in, out);
+        watchdog.end();
     }
 
     private void findMutants() {

@@ -2,6 +2,7 @@ package dev.mocklesstester.fork.gate.run;
 
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.guard.ComparisonCalls;
+import dev.mocklesstester.guard.Libraries;
 import dev.mocklesstester.guard.Rewriter;
 import java.io.IOException;
 import java.net.JarURLConnection;
@@ -34,6 +35,7 @@ final class ClassFiles {
         this.classPath = classPath;
         this.classDirs = classDirs;
         this.coverage = coverage;
+        classPath.shareLibraries((name, original) -> Rewriter.rewrite(original));
     }
 
     /** Returns null if there is no such class. */
@@ -42,7 +44,7 @@ final class ClassFiles {
         // Only the project's own classes, which are in folders, record their comparisons.
         boolean isInFolder =
                 file != null && file.location != null && file.location.getPath().endsWith("/");
-        if (reporting != Reporting.COMPARISONS || !isInFolder) {
+        if (reporting != Reporting.COMPARISONS || !isInFolder || Libraries.isTestDatabase(name.replace('.', '/'))) {
             return file;
         }
         return recording.computeIfAbsent(

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -27,6 +28,21 @@ final class TestLoader extends UserLoader {
         this.classFiles = classFiles;
         this.testClasses = testClasses;
         this.reporting = reporting;
+    }
+
+    /** Takes on the classes of a further test, unless it has other classes by those names. */
+    boolean adopt(Map<String, byte[]> classes) {
+        for (Map.Entry<String, byte[]> other : classes.entrySet()) {
+            byte[] own = testClasses.get(other.getKey());
+            boolean isTaken = own == null
+                    ? findLoadedClass(other.getKey().replace('/', '.')) != null
+                    : !Arrays.equals(own, other.getValue());
+            if (isTaken) {
+                return false;
+            }
+        }
+        testClasses.putAll(classes);
+        return true;
     }
 
     /** Returns the size of the classes defined so far, a measure of cost that does not depend on the machine. */

@@ -46,12 +46,14 @@ public final class TestRunner {
     private final RunnerStreams streams = new RunnerStreams();
     private final SetOrder setOrder = new SetOrder();
     private final ClassFiles classFiles;
+    private final DatabaseLoader databaseLoader;
 
     public TestRunner(Command.RunnerSettings settings, Consumer<Reply> engine) throws IOException {
         this.engine = engine;
         framework = settings.framework;
         List<Path> classDirs = settings.classDirs.stream().map(Path::of).collect(Collectors.toList());
         classFiles = new ClassFiles(new ClassPath(settings.classpath), classDirs, coverage);
+        databaseLoader = new DatabaseLoader(classFiles);
     }
 
     public Reply.End run(Command.Run run) throws IOException, ReflectiveOperationException {
@@ -100,7 +102,10 @@ public final class TestRunner {
 
     private Reply.End runOneByOne(Command.Run run, Map<String, byte[]> classes) throws ReflectiveOperationException {
         Reply.End end = new Reply.End();
-        TestLoader loader = new TestLoader(classFiles, classes, Reporting.NOTHING);
+        String database = DatabaseLoader.databaseOf(classes);
+        TestLoader loader = database == null
+                ? new TestLoader(classFiles, classes, Reporting.NOTHING)
+                : databaseLoader.take(database, classes);
         boolean alone = run.mode == Command.Mode.alone;
         long spent = 0;
         try {
@@ -115,14 +120,18 @@ public final class TestRunner {
                     end.spoiled = true;
                     break;
                 }
-                if (guarded.loaderSpoiled || alone && spent < BYTES_FOR_OWN_LOADERS) {
+                if (guarded.loaderSpoiled || alone && database == null && spent < BYTES_FOR_OWN_LOADERS) {
                     spent += loader.bytesDefined();
                     loader.discard();
                     loader = new TestLoader(classFiles, classes, Reporting.NOTHING);
                 }
             }
         } finally {
-            loader.discard();
+            if (database == null) {
+                loader.discard();
+            } else {
+                databaseLoader.keep(loader);
+            }
         }
         return end;
     }
