@@ -102,7 +102,8 @@ impl Planner<'_> {
         let mut template = Template::default();
         template.set("url", engine.url);
         template.set("settings", url_settings);
-        template.set("user", if engine == DERBY { "" } else { ", \"sa\", \"\"" });
+        template.set("user", if engine == DERBY { "APP" } else { "SA" });
+        template.set("driver", engine.driver);
         template.include("sequences", engine != DERBY);
         self.add_schema(&mut template, schema);
         if self.survey.entities.is_empty() {
