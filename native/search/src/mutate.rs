@@ -157,6 +157,10 @@ impl Composer<'_> {
             return self.renew(program, place);
         }
         let op = OpId::of(&program.statements[place.0].op);
+        let is_of_row = matches!(literal, Literal::String(_)) && self.catalog.table_made_by(op).is_some();
+        if is_of_row && self.chance.odds(RENEW_ROW_TEXT_ODDS) {
+            return self.renew(program, place);
+        }
         if let Some(passed) = self.passed(op, place.1, CHANGE_TO_PROJECT_CONSTANT_ODDS) {
             edit::set_literal(program, place, passed);
             return Some(());

@@ -834,7 +834,7 @@ pub const MOST_METHODS_NEAR_TABLES: usize = 80;
 /// How many tables are read to see what a call has stored.
 pub const MOST_TABLES_READ: usize = 5;
 /// How many rows may be in the making at once, each for the one before it.
-pub const DEEPEST_ROW: usize = 6;
+pub const MOST_ROWS_IN_MAKING: usize = 6;
 pub const FIRST_ROW_ODDS: f32 = 0.75;
 pub const FURTHER_ROW_ODDS: f32 = 0.15;
 pub const FURTHER_ROW_FACTOR: f32 = 0.4;
@@ -847,6 +847,8 @@ pub const INSERT_ROW_ODDS: f32 = 0.12;
 pub const LOADED_ROW_ODDS: f32 = 0.35;
 pub const NEW_ENTITY_ODDS: f32 = 0.15;
 pub const NEW_ENTITY_FOR_CREATOR_ODDS: f32 = 0.65;
+/// The odds that a text of a row gives way to another plausible one, and is not edited.
+pub const RENEW_ROW_TEXT_ODDS: f32 = 0.8;
 pub const USUAL_ROW_VALUE_ODDS: f32 = 0.8;
 pub const UNLINKED_ARGUMENT_ODDS: f32 = 0.15;
 /// The odds that an argument is a value of a row: for a call that may look one up, and for any other.
@@ -862,7 +864,7 @@ pub const MOST_ROW_DRAFTS: usize = 3;
 pub const ROW_CASES_SHARE: f64 = 0.2;
 pub const QUERY_TESTS_END: f64 = 1.5;
 pub const MOST_QUERIES: usize = 40;
-pub const MOST_CONSTRAINT_TESTS: usize = 4;
+pub const MOST_CONSTRAINT_TESTS: usize = 3;
 pub const MOST_CONDITIONS_TRIED: usize = 20;
 /// How many rows that narrowly miss a query a test may have.
 pub const MOST_NEAR_MISSES: usize = 4;

@@ -91,7 +91,7 @@ impl Composer<'_> {
 
     /// Makes a valid entity that is not stored yet. A table without an entity gets its row at once.
     pub(super) fn new_row(&mut self, program: &mut Program, table: usize) -> Option<usize> {
-        if self.rows_in_making.len() >= DEEPEST_ROW || self.rows_in_making.contains(&table) {
+        if self.rows_in_making.len() >= MOST_ROWS_IN_MAKING || self.rows_in_making.contains(&table) {
             return None;
         }
         self.rows_in_making.push(table);
@@ -165,7 +165,7 @@ impl Composer<'_> {
         }
         let start = program.len();
         if let Some(op) = self.plainest_maker(need)
-            && let Some(var) = self.wrapped_value(program, op, need)
+            && let Some(var) = self.wrapped_value(program, op, need, siblings)
         {
             return Some(Arg::Var(var));
         }
@@ -188,13 +188,13 @@ impl Composer<'_> {
         (class.origin == Origin::Jdk || self.chance.odds(self.catalog.op(op).stats.reliability())).then_some(op)
     }
 
-    fn wrapped_value(&mut self, program: &mut Program, op: OpId, need: Need) -> Option<usize> {
+    fn wrapped_value(&mut self, program: &mut Program, op: OpId, need: Need, siblings: &[Arg]) -> Option<usize> {
         let entry = self.catalog.op(op);
         let is_from_text = entry.params.len() == 1 && entry.examples.first().is_some_and(|examples| !examples.is_empty());
         if !is_from_text || !self.catalog.is_of_jdk(&entry.op.returns) {
             return self.call_with_fresh_values(program, op, need.depth + 1);
         }
-        let text = self.fresh_literal(program, Slot { own: (op, 0), last: need.taker? }, Shape::String, &[]);
+        let text = self.fresh_literal(program, Slot { own: (op, 0), last: need.taker? }, Shape::String, siblings);
         self.push(program, op, vec![Arg::Literal(text)])
     }
 
@@ -206,10 +206,13 @@ impl Composer<'_> {
         let unused: Vec<&Literal> = suited.values.iter().filter(is_unused).collect();
         let works = !self.catalog.op(slot.own.0).stats.often_fails();
         let usual = unused.first().filter(|_| works && self.chance.odds(USUAL_ROW_VALUE_ODDS));
-        match usual.or_else(|| self.chance.pick(&unused)).copied().or_else(|| self.chance.pick(&suited.values)) {
-            Some(value) => value.clone(),
-            None => self.dictionary.invent(&mut self.chance, shape, None),
+        if let Some(value) = usual.or_else(|| self.chance.pick(&unused)) {
+            return (*value).clone();
         }
+        let Some(value) = self.chance.pick(&suited.values) else { return self.dictionary.invent(&mut self.chance, shape, None) };
+        // All the usual values are taken, so `12 Main Street` becomes `14 Main Street`.
+        let mut numbered = (1..=9).filter_map(|digit| with_last_digit(value, digit));
+        numbered.find(|other| is_unused(&other)).filter(|_| slot.own == slot.last).unwrap_or_else(|| value.clone())
     }
 
     /// A stored row that another can refer to: mostly one that the program has, but none of `siblings`.
@@ -225,4 +228,12 @@ impl Composer<'_> {
             _ => self.saved_row(program, table),
         }
     }
+}
+
+fn with_last_digit(text: &Literal, digit: u32) -> Option<Literal> {
+    let Literal::String(text) = text else { return None };
+    let mut text = text.to_string();
+    let at = text.rfind(|it: char| it.is_ascii_digit())?;
+    text.replace_range(at..=at, &digit.to_string());
+    Some(Literal::string(&text))
 }

@@ -174,6 +174,9 @@ impl<'a> Catalog<'a> {
             let others: Vec<usize> = database.relatives(table).filter(|other| !tables.contains(other)).collect();
             tables.extend(others);
         }
+        // A row that exists only inside another is read there, which also shows that it is in the right one.
+        let all = tables.clone();
+        tables.retain(|&table| database.holder_of(table).is_none_or(|(holder, _)| !all.contains(&holder) || database.holder_of(holder).is_some()));
         let mut reads = Vec::new();
         for table in tables.into_iter().take(MOST_TABLES_READ).map(|table| &database.tables[table]) {
             let read = match (&table.entity, &table.select) {

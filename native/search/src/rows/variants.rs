@@ -76,6 +76,7 @@ impl Composer<'_> {
         let (maker, rows) = (&program.statements[row.made], self.catalog.rows_in(program));
         let op = OpId::of(&maker.op);
         self.catalog.table_made_by(op)?;
+        let taken: Vec<Arg> = edit::literals(program).map(|(_, literal)| Arg::Literal(literal.clone())).collect();
         let mut args: Vec<Arg> = Vec::new();
         for (position, arg) in maker.args.iter().enumerate() {
             let (place, ty) = ((row.made, position), self.catalog.op(op).params[position]);
@@ -90,7 +91,7 @@ impl Composer<'_> {
                     Arg::Var(self.stored_copy(head, program, *parent, likeness)?)
                 }
                 _ if parent.is_some() || is_constant || likeness.kept.contains(&place) => arg.clone(),
-                _ => self.fresh_value(head, Need { ty, taker: Some((op, position)), depth: 1 }, &args)?,
+                _ => self.fresh_value(head, Need { ty, taker: Some((op, position)), depth: 1 }, &[&args[..], &taken].concat())?,
             };
             args.push(value);
         }

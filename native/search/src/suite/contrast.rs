@@ -1,7 +1,7 @@
 //! Gives the test of a query rows on both sides of each of its conditions. No query is parsed: a value is a condition
 //! if the row is no longer found once that value has changed.
 
-use mockless_model::{Arg, BlockKind, Expected, Literal, OpKind, Origin, Program, Snapshot, Strength, TestCase};
+use mockless_model::{Arg, Expected, Literal, Member, OpKind, Program, Snapshot, Strength, TestCase};
 use tracing::debug;
 
 use super::natural::is_something;
@@ -11,6 +11,9 @@ use crate::executor::{Ending, LoaderScope, Observed, Stopped};
 use crate::rows::{Likeness, Row, is_database_call};
 use crate::suited::Place;
 use crate::tuning::*;
+
+const DATABASE_PACKAGES: [&str; 6] =
+    ["java/sql/", "javax/persistence/", "jakarta/persistence/", "org/hibernate/", "org/springframework/jdbc/", "com/querydsl/"];
 
 /// What a test would see if its set-up were another.
 #[derive(PartialEq)]
@@ -27,8 +30,9 @@ impl SuiteBuilder<'_, '_> {
     /// Adds rows to the first test of each method, if the class under test speaks to the database itself.
     pub(crate) fn add_contrasts(&mut self, suite: &mut Suite) -> Result<(), Stopped> {
         let catalog = &self.composer.catalog;
-        let is_handle = |ty: &mockless_model::Type| catalog.origin_of_type(ty) > Origin::Test && catalog.subject.blocks.iter().any(|it| it.kind == BlockKind::Database && catalog.index.is_assignable(&it.returns, ty) && *ty != mockless_model::Type::object());
-        let has_handle = catalog.index.class(&catalog.subject.target).is_some_and(|it| it.fields.iter().any(|field| is_handle(&field.ty)));
+        let code = catalog.index.code(&catalog.subject.target).unwrap_or_default();
+        let is_to_database = |call: &Member| DATABASE_PACKAGES.iter().any(|it| call.owner.as_str().starts_with(it));
+        let has_handle = code.methods.iter().flat_map(|method| &method.calls).any(is_to_database);
         if !has_handle && !super::is_store(catalog.subject) {
             return Ok(());
         }

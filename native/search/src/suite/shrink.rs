@@ -151,9 +151,10 @@ impl SuiteBuilder<'_, '_> {
         if !program.is_used(var) || program.statements[var].op.is_single() {
             return Vec::new();
         }
-        // An id or a stored row stays tied to its row, or the test would no longer find it.
+        // An id stays tied to its row, or the test would no longer find it. Two dates of rows stay two.
         let op = &program.statements[var].op;
-        if catalog.gives_generated_id(op) || crate::rows::stores_row(op) {
+        let is_column = program.statements.iter().any(|it| crate::rows::is_row_helper(&it.op) && it.vars().any(|it| it == var));
+        if catalog.gives_generated_id(op) || crate::rows::stores_row(op) || (is_column && catalog.is_of_jdk(&op.returns)) {
             return Vec::new();
         }
         let ty = catalog.type_of(program, var);

@@ -2,6 +2,8 @@
 
 use mockless_model::{Primitive, Type};
 
+const ROOMY: i64 = 30;
+
 #[derive(Clone, Debug)]
 pub(super) struct Column {
     pub table: String,
@@ -52,9 +54,9 @@ impl Column {
         self.flags.contains('U')
     }
 
-    /// The most characters that it holds, if it holds text.
+    /// The most characters that it holds, if it holds text and a usual value may be too long for it.
     pub fn length(&self) -> Option<i64> {
-        (self.java_type() == Some(Type::string())).then_some(self.size)
+        (self.java_type() == Some(Type::string()) && self.size < ROOMY).then_some(self.size)
     }
 
     /// The type in which a test gives its value. `None` for one that no plain value fits.

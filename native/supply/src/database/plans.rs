@@ -104,6 +104,7 @@ impl Planner<'_> {
         template.set("settings", url_settings);
         template.set("user", if engine == DERBY { "APP" } else { "SA" });
         template.set("driver", engine.driver);
+        template.include("hsqldb", engine.name == "hsqldb");
         template.include("sequences", engine != DERBY);
         self.add_schema(&mut template, schema);
         if self.survey.entities.is_empty() {

@@ -11,6 +11,8 @@ use crate::tuning::*;
 const COLLECTION: &str = "java/util/Collection";
 const LIST: &str = "java/util/List";
 const MAP: &str = "java/util/Map";
+/// A property whose name ends so tells a reader which entity it is of.
+const NAMES: [&str; 5] = ["name", "title", "code", "number", "email"];
 
 /// The reads to add, each an operation and its arguments.
 struct Reads {
@@ -169,7 +171,9 @@ impl Catalog<'_> {
         let (var, origin) = (reads.var, self.origin_of_type(&reads.ty));
         let op = &reading.program.statements[var].op;
         let is_own = |class: &&ClassName| self.origin(class) < Origin::Dependency || reads.ty == Type::object();
-        let narrower = class.filter(|class| Some(*class) != reads.ty.class_name()).filter(is_own);
+        // An entity's subclass that is no entity only helps to load it.
+        let is_helper = |class: &ClassName| self.table_of_type(&reads.ty).is_some() && self.table_of_type(&Type::class(class.as_str())).is_none();
+        let narrower = class.filter(|class| Some(*class) != reads.ty.class_name() && !is_helper(class)).filter(is_own);
         let depth = reading.lineage(var).filter(|&at| at >= reading.start && reading.is_property(at)).count();
         let deepest = if origin == Origin::Dependency { DEEPEST_READ_OF_DEPENDENCY } else { DEEPEST_READ };
         // A conversion such as `toBuilder` gives the same facts once more.
@@ -234,7 +238,16 @@ impl Catalog<'_> {
         let getters = self.calls(self.type_of(&reading.program, var)).observers.clone();
         let is_text = |other: &&OpId| self.op(**other).op.returns == Type::string() && self.footprint(&self.op(**other).op).is_accessor;
         let is_element = !reading.is_property(var);
-        let tells_which = getters.iter().find(is_text).is_none_or(|first| *first == getter);
+        let is_name = |other: &&OpId| self.op(**other).op.member().is_some_and(|it| NAMES.iter().any(|name| it.name.to_lowercase().ends_with(name)));
+        let best = getters.iter().filter(is_text).min_by_key(|other| !is_name(other));
+        let tells_which = best.is_none_or(|best| *best == getter);
+        // Rows that refer to this one are read from their own table.
+        let element = op.returns.arguments().first().and_then(|ty| self.table_of_type(ty));
+        let own = self.table_of_type(reading.program.type_of(var));
+        let refers_back = |table: usize| self.database().is_some_and(|it| it.tables[table].parents.iter().any(|it| Some(*it) == own));
+        if element.is_some_and(refers_back) && reading.lineage(var).any(|at| at > reading.focus && crate::rows::is_database_call(&reading.program.statements[at].op)) {
+            return false;
+        }
         !is_referred_to || tells_which || (is_element && self.table_of_type(&op.returns).is_none())
     }
 
