@@ -171,14 +171,18 @@ fn may_have_queries(project: &ProjectModel, index: &ClassIndex, class: &ClassInf
         return false;
     }
     let has_jar = |start: &&str| {
-        project.test_runtime_classpath.iter().any(|it| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with(start)))
+        project
+            .test_runtime_classpath
+            .iter()
+            .any(|it| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with(start)))
     };
     let is_mapper = || {
         let mut annotations = class.methods.iter().flat_map(|it| &it.annotations).chain(&class.annotations);
         ["Mapper", "Dao", "DAO"].iter().any(|ending| class.name.local().ends_with(ending))
             || annotations.any(|it| it.name.package() == "org/apache/ibatis/annotations")
     };
-    let is_repository = index.is_subclass(&class.name, &ClassName::new("org/springframework/data/repository/Repository"));
+    let is_repository =
+        index.is_subclass(&class.name, &ClassName::new("org/springframework/data/repository/Repository"));
     (is_repository || (has_jar(&"mybatis-") && is_mapper())) && ["h2-", "hsqldb-", "derby-"].iter().any(has_jar)
 }
 

@@ -192,7 +192,10 @@ impl Composer<'_> {
     fn renew(&mut self, program: &mut Program, (position, arg_index): (usize, usize)) -> Option<()> {
         let statement = program.statements[position].clone();
         let is_single = |var: usize| program.statements[var].op.is_single();
-        if crate::rows::is_database_call(&statement.op) || is_single(position) || statement.args[arg_index].var().is_some_and(is_single) {
+        if crate::rows::is_database_call(&statement.op)
+            || is_single(position)
+            || statement.args[arg_index].var().is_some_and(is_single)
+        {
             return None;
         }
         let ty = self.catalog.param_at(program, (position, arg_index));

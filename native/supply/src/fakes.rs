@@ -47,7 +47,12 @@ fn class_folder(settings: &Settings) -> PathBuf {
 
 /// Writes a fake for each of `needed`, and for each interface that a target needs and nothing implements. The JDK's
 /// interfaces get none: a lambda does for the small ones, and the others are too large.
-fn draft(module: &Module, targets: &[Target], mut needed: BTreeSet<ClassName>, database: Option<&TestDatabase>) -> Vec<Draft> {
+fn draft(
+    module: &Module,
+    targets: &[Target],
+    mut needed: BTreeSet<ClassName>,
+    database: Option<&TestDatabase>,
+) -> Vec<Draft> {
     let index = &module.index;
     for target in targets {
         let types = crate::collaborators::unimplemented_types(&Subject::new(index, &target.class));

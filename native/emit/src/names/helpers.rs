@@ -13,7 +13,8 @@ const LONGEST: usize = 40;
 pub fn of_set_up(program: &Program, root: usize, calls: &[usize], makes_it: bool) -> String {
     let noun = words::upper_camel(&variables::for_type(program.type_of(root)));
     let name = |at: &usize| words::upper_camel(member_name(program, *at));
-    let Some((first, last)) = calls.first().zip(calls.last()) else { return format!("new{noun}") };
+    let state = if member_name(program, root) == "save" { "saved" } else { "new" };
+    let Some((first, last)) = calls.first().zip(calls.last()) else { return format!("{state}{noun}") };
     if !makes_it {
         let is_one_method = name(first) == name(last);
         let rest = if is_one_method { format!("On{noun}") } else { format!("Then{}", name(last)) };

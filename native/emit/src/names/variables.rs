@@ -162,6 +162,10 @@ pub fn is_descriptive(name: &str) -> bool {
     name.len() > 2 && !name.contains('$') && !name.ends_with(|last: char| last.is_ascii_digit()) && name != "obj"
 }
 
+fn is_of_own_class(list: &Type) -> bool {
+    list.arguments().first().and_then(Type::class_name).is_some_and(|class| !class.package().starts_with("java"))
+}
+
 pub fn for_type(ty: &Type) -> String {
     let name = match (ty, ty.unboxed()) {
         (_, Some(Primitive::Boolean)) => "flag",
@@ -177,6 +181,9 @@ pub fn for_type(ty: &Type) -> String {
             "java/lang/String" | "java/lang/CharSequence" => "text",
             "java/lang/Class" => "type",
             "java/lang/Object" => "value",
+            "java/util/ArrayList" | "java/util/List" if is_of_own_class(ty) => {
+                return english::plural(&for_type(&ty.arguments()[0]));
+            }
             _ => {
                 let parts = words::split(&words::of_type(ty));
                 // Shorten a long name to its last noun, skipping abbreviations and `Impl`.

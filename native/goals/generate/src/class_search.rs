@@ -194,7 +194,10 @@ fn explore(
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
     let survivor_search = mockless_mutants::SurvivorSearch::new(settings, &context.existing, &subject, time);
     let has_queries = context.supply.has_queries(&target.class);
-    if layout.methods.is_empty() && !has_queries && module.index.code(&target.class).is_none_or(|it| it.methods.is_empty()) {
+    if layout.methods.is_empty()
+        && !has_queries
+        && module.index.code(&target.class).is_none_or(|it| it.methods.is_empty())
+    {
         return Ok(Err(Skip::no_code()));
     }
     if !has_queries

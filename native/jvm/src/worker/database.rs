@@ -49,7 +49,11 @@ impl Worker<'_> {
         frame.text(class.as_str()).texts(words.into_iter()).u8(u8::from(lists_tables));
         self.call_within(START_TIMEOUT, &frame, |reader| {
             let problem = reader.string()?;
-            Some(DatabaseTrial { problem, failures: reader.list(Reader::string)?, columns: reader.list(Reader::string)? })
+            Some(DatabaseTrial {
+                problem,
+                failures: reader.list(Reader::string)?,
+                columns: reader.list(Reader::string)?,
+            })
         })
     }
 }

@@ -128,7 +128,8 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 let by_size = PATIENCE.min(PATIENCE_PER_PROBE * wanted as u64);
                 (by_size, by_size.max(PATIENCE_PER_RUN_SO_FAR * last_gain))
             };
-            let patience = patience / if self.composer.catalog.database().is_some() { RUNS_PER_DATABASE_RUN } else { 1 };
+            let patience =
+                patience / if self.composer.catalog.database().is_some() { RUNS_PER_DATABASE_RUN } else { 1 };
             let spent = self.meter.spent();
             let is_gaining = spent - gained_at < RECENT_GAIN_SHARE && spent < share + OVERTIME_SHARE;
             // Always run a few rounds. On a slow machine, loading classes alone can use up a short budget.

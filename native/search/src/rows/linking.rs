@@ -96,14 +96,19 @@ impl Composer<'_> {
         let id = self.catalog.database()?.tables[table].id.as_ref().map(|getter| letters(&getter.name));
         let mut setters = Vec::new();
         for position in (0..params.len()).filter(|&at| self.catalog.shape(params[at]).is_some()).collect::<Vec<_>>() {
-            let Some(name) = self.name_of(maker, position).filter(|name| id != Some(format!("get{}", letters(name)))) else { continue };
-            let capitalised: String = name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
+            let Some(name) = self.name_of(maker, position).filter(|name| id != Some(format!("get{}", letters(name))))
+            else {
+                continue;
+            };
+            let capitalised: String =
+                name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
             let named = self.catalog.calls_named(receiver, &format!("set{capitalised}"));
             let setter = named.into_iter().find(|op| self.catalog.op(*op).params[1..] == [params[position]]);
             setters.extend(setter.map(|setter| (setter, position)));
         }
         let &(setter, position) = self.chance.pick(&setters)?;
-        let value = self.fresh_value(program, Need { ty: params[position], taker: Some((maker, position)), depth: 1 }, &[])?;
+        let value =
+            self.fresh_value(program, Need { ty: params[position], taker: Some((maker, position)), depth: 1 }, &[])?;
         self.push(program, setter, vec![Arg::Var(row), value])
     }
 
@@ -111,7 +116,8 @@ impl Composer<'_> {
     fn name_for_rows(&self, taker: Param, method: &Member) -> Vec<String> {
         let declared = self.catalog.index.resolve_method(method).map(|it| it.info.params).unwrap_or_default();
         let position = taker.1.saturating_sub(usize::from(self.catalog.op(taker.0).op.has_receiver()));
-        let annotated = declared.get(position).and_then(|it| it.annotations.iter().find(|it| it.local() == "Param")?.text("value"));
+        let annotated =
+            declared.get(position).and_then(|it| it.annotations.iter().find(|it| it.local() == "Param")?.text("value"));
         let of_method = || Some(method.name.split_once("By")?.1.split("And").nth(position)?.to_owned());
         let of_setter = method.name.strip_prefix("set").filter(|_| declared.len() == 1).map(str::to_owned);
         words_of(&annotated.or(of_setter).or_else(|| self.param_name(taker)).or_else(of_method).unwrap_or_default())
@@ -133,7 +139,13 @@ impl Composer<'_> {
     }
 
     /// The id of a row of this table, which is stored first if there is none. `None` if the id has another type.
-    pub(crate) fn id_argument(&mut self, program: &mut Program, table: usize, ty: TypeId, siblings: &[Arg]) -> Option<Arg> {
+    pub(crate) fn id_argument(
+        &mut self,
+        program: &mut Program,
+        table: usize,
+        ty: TypeId,
+        siblings: &[Arg],
+    ) -> Option<Arg> {
         if let Some(sample) = self.sample_key(table, ty) {
             return Some(sample);
         }
@@ -157,7 +169,9 @@ impl Composer<'_> {
         if self.catalog.op(getter).op.returns.boxed() != wanted {
             return None;
         }
-        let is_it = |&var: &usize| OpId::of(&program.statements[var].op) == getter && program.statements[var].receiver() == Some(row);
+        let is_it = |&var: &usize| {
+            OpId::of(&program.statements[var].op) == getter && program.statements[var].receiver() == Some(row)
+        };
         (row..program.len()).find(is_it).or_else(|| self.push(program, getter, vec![Arg::Var(row)])).map(Arg::Var)
     }
 
@@ -169,7 +183,14 @@ impl Composer<'_> {
     }
 
     /// A value that a stored row holds, most likely in a column that is named like the parameter.
-    fn value_of_row(&mut self, program: &Program, name: &[String], method: &Member, ty: TypeId, siblings: &[Arg]) -> Option<Arg> {
+    fn value_of_row(
+        &mut self,
+        program: &Program,
+        name: &[String],
+        method: &Member,
+        ty: TypeId,
+        siblings: &[Arg],
+    ) -> Option<Arg> {
         let wanted = self.catalog.ty(ty).boxed();
         let in_method = words_of(method.name.split_once("By").map_or("", |it| it.1));
         let likeness = |own: &[String]| match () {
@@ -180,7 +201,9 @@ impl Composer<'_> {
         };
         let mut values: Vec<(Arg, f32)> = Vec::new();
         let stored = edit::with_inputs(program, edit::mask(self.catalog.rows_in(program).iter().map(|row| row.made)));
-        for (_, statement) in program.statements.iter().enumerate().filter(|(at, it)| edit::has(stored, *at) && !it.op.is_single()) {
+        for (_, statement) in
+            program.statements.iter().enumerate().filter(|(at, it)| edit::has(stored, *at) && !it.op.is_single())
+        {
             let is_wrapper = statement.op.member().is_some_and(|it| self.catalog.origin(&it.owner) == Origin::Jdk);
             for (position, arg) in statement.args.iter().enumerate().filter(|_| !is_wrapper) {
                 if statement.op.param(position).boxed() == wanted && *arg != Arg::Literal(Literal::Null) {
@@ -197,7 +220,9 @@ impl Composer<'_> {
         for &table in self.catalog.tables_of(method).iter() {
             for (column, samples) in &database.tables[table].samples {
                 let weight = likeness(&words_of(&column.to_lowercase())) / samples.len() as f32;
-                values.extend(samples.iter().filter(|it| is_of_type(it, &wanted)).map(|it| (Arg::Literal(it.clone()), weight)));
+                values.extend(
+                    samples.iter().filter(|it| is_of_type(it, &wanted)).map(|it| (Arg::Literal(it.clone()), weight)),
+                );
             }
         }
         self.chance.weighted(&values, |(_, weight)| *weight).map(|(arg, _)| arg.clone())

@@ -68,7 +68,8 @@ impl Composer<'_> {
             return Some(row);
         }
         let (mut outermost, mut chain) = (row, vec![table]);
-        while let Some((holder, adder)) = database.holder_of(chain[chain.len() - 1]).filter(|it| !chain.contains(&it.0)) {
+        while let Some((holder, adder)) = database.holder_of(chain[chain.len() - 1]).filter(|it| !chain.contains(&it.0))
+        {
             let (object, adder) = (self.new_row(program, holder)?, self.catalog.entity_method(adder)?);
             self.push(program, adder, vec![Arg::Var(object), Arg::Var(outermost)])?;
             outermost = object;
@@ -117,12 +118,18 @@ impl Composer<'_> {
     /// Now and then puts an element into the collections of a new entity.
     fn add_elements(&mut self, program: &mut Program, row: usize, table: usize) {
         for adder in self.catalog.database().iter().flat_map(|database| &database.tables[table].adders) {
-            let Some(op) = adder.method.as_ref().and_then(|method| self.catalog.entity_method(method)) else { continue };
+            let Some(op) = adder.method.as_ref().and_then(|method| self.catalog.entity_method(method)) else {
+                continue;
+            };
             if program.len() > LONGEST_PROGRAM / 2 || !self.chance.odds(ELEMENT_ROW_ODDS) {
                 continue;
             }
             let start = program.len();
-            let element = if adder.cascades { self.new_row(program, adder.table) } else { self.parent(program, adder.table, &[]) };
+            let element = if adder.cascades {
+                self.new_row(program, adder.table)
+            } else {
+                self.parent(program, adder.table, &[])
+            };
             if element.and_then(|element| self.push(program, op, vec![Arg::Var(row), Arg::Var(element)])).is_none() {
                 program.statements.truncate(start);
             }
@@ -152,7 +159,8 @@ impl Composer<'_> {
         }
         if let Some(table) = self.catalog.property(taker).and_then(|it| it.parent) {
             let sample = self.sample_key(table, need.ty);
-            return sample.or_else(|| self.parent(program, table, siblings).and_then(|row| self.key_of(program, row, need.ty)));
+            return sample
+                .or_else(|| self.parent(program, table, siblings).and_then(|row| self.key_of(program, row, need.ty)));
         }
         if let Some(table) = self.catalog.table_of_type(&ty) {
             let parent = self.parent(program, table, siblings)?;
@@ -179,8 +187,12 @@ impl Composer<'_> {
         let catalog = &self.catalog;
         let is_plain = |op: &OpId| {
             let entry = catalog.op(*op);
-            let makes = matches!(entry.op.kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::ListOf | OpKind::SetOf);
-            makes && !entry.params.is_empty() && !entry.params.contains(&need.ty) && entry.costs.of_making() <= OWN_USE_COST
+            let makes =
+                matches!(entry.op.kind, OpKind::Construct(_) | OpKind::CallStatic(_) | OpKind::ListOf | OpKind::SetOf);
+            makes
+                && !entry.params.is_empty()
+                && !entry.params.contains(&need.ty)
+                && entry.costs.of_making() <= OWN_USE_COST
         };
         let mut ops = producers.iter().filter_map(|it| if let Source::Op(op) = it.source { Some(op) } else { None });
         let class = catalog.ty(need.ty).class_name().and_then(|name| catalog.index.class(name))?;
@@ -190,7 +202,8 @@ impl Composer<'_> {
 
     fn wrapped_value(&mut self, program: &mut Program, op: OpId, need: Need, siblings: &[Arg]) -> Option<usize> {
         let entry = self.catalog.op(op);
-        let is_from_text = entry.params.len() == 1 && entry.examples.first().is_some_and(|examples| !examples.is_empty());
+        let is_from_text =
+            entry.params.len() == 1 && entry.examples.first().is_some_and(|examples| !examples.is_empty());
         if !is_from_text || !self.catalog.is_of_jdk(&entry.op.returns) {
             return self.call_with_fresh_values(program, op, need.depth + 1);
         }
@@ -201,7 +214,8 @@ impl Composer<'_> {
     pub(super) fn fresh_literal(&mut self, program: &Program, slot: Slot, shape: Shape, siblings: &[Arg]) -> Literal {
         let suited = self.suited(slot, shape);
         let is_unused = |value: &&Literal| {
-            edit::literals(program).all(|(_, used)| used != *value) && !siblings.contains(&Arg::Literal((*value).clone()))
+            edit::literals(program).all(|(_, used)| used != *value)
+                && !siblings.contains(&Arg::Literal((*value).clone()))
         };
         let unused: Vec<&Literal> = suited.values.iter().filter(is_unused).collect();
         let works = !self.catalog.op(slot.own.0).stats.often_fails();
@@ -209,7 +223,9 @@ impl Composer<'_> {
         if let Some(value) = usual.or_else(|| self.chance.pick(&unused)) {
             return (*value).clone();
         }
-        let Some(value) = self.chance.pick(&suited.values) else { return self.dictionary.invent(&mut self.chance, shape, None) };
+        let Some(value) = self.chance.pick(&suited.values) else {
+            return self.dictionary.invent(&mut self.chance, shape, None);
+        };
         // All the usual values are taken, so `12 Main Street` becomes `14 Main Street`.
         let mut numbered = (1..=9).filter_map(|digit| with_last_digit(value, digit));
         numbered.find(|other| is_unused(&other)).filter(|_| slot.own == slot.last).unwrap_or_else(|| value.clone())

@@ -88,7 +88,8 @@ pub(crate) fn is_row_helper(op: &Op) -> bool {
 
 /// Whether the operation puts a row into the database.
 pub(crate) fn stores_row(op: &Op) -> bool {
-    let is_database = |ty: &mockless_model::Type| ty.class_name().is_some_and(|it| it.local().ends_with("TestDatabase"));
+    let is_database =
+        |ty: &mockless_model::Type| ty.class_name().is_some_and(|it| it.local().ends_with("TestDatabase"));
     (is_database_call(op) && op.member().is_some_and(|method| &*method.name == "save"))
         || (is_row_helper(op) && op.params.first().is_some_and(is_database))
 }

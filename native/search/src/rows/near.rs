@@ -72,7 +72,8 @@ impl Database {
     fn in_query(&self, query: &str) -> Vec<usize> {
         let is_gap = |next: char| next.is_whitespace() || "();".contains(next);
         let words: Vec<&str> = query.split(is_gap).filter(|word| !word.is_empty()).collect();
-        let leads = |word: &str| word.ends_with(',') || ["from", "join", "into", "update"].contains(&&*word.to_lowercase());
+        let leads =
+            |word: &str| word.ends_with(',') || ["from", "join", "into", "update"].contains(&&*word.to_lowercase());
         let names = words.windows(2).filter(|pair| leads(pair[0])).map(|pair| letters(pair[1]));
         let is_query = words.iter().any(|word| leads(word) && !word.ends_with(','));
         let table_named = |name: String| {
@@ -100,7 +101,12 @@ impl Database {
         }
         let mut mentioned = Vec::new();
         for class in classes.filter_map(|name| index.class(name)).filter(|class| class.origin != Origin::Jdk) {
-            mentioned.extend(self.stores.iter().filter(|it| it.class == class.name).filter_map(|it| self.table_of(it.entity.as_ref()?)));
+            mentioned.extend(
+                self.stores
+                    .iter()
+                    .filter(|it| it.class == class.name)
+                    .filter_map(|it| self.table_of(it.entity.as_ref()?)),
+            );
             for method in class.methods.iter().filter(|_| class.origin == Origin::Project) {
                 self.add_mentioned(index, &method.member_of(&class.name), &mut mentioned);
             }

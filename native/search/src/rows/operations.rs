@@ -108,10 +108,14 @@ impl<'a> Catalog<'a> {
 
     /// Whether a test only hands an object of this type on: the database, or what reaches it for the code under test.
     pub fn is_database_handle(&self, ty: &Type) -> bool {
-        let Some(class) = ty.class_name().filter(|class| self.database().is_some() && **class != self.subject.target) else {
+        let Some(class) = ty.class_name().filter(|class| self.database().is_some() && **class != self.subject.target)
+        else {
             return false;
         };
-        self.subject.blocks.iter().any(|block| block.kind == BlockKind::Database && block.returns.class_name() == Some(class))
+        self.subject
+            .blocks
+            .iter()
+            .any(|block| block.kind == BlockKind::Database && block.returns.class_name() == Some(class))
     }
 
     /// Whether the type is a mapper, whose own methods are a fair way to make rows and to look them up.
@@ -126,7 +130,9 @@ impl<'a> Catalog<'a> {
         for (var, statement) in program.statements.iter().enumerate().filter(|(_, it)| stores_row(&it.op)) {
             if is_row_helper(&statement.op) {
                 rows.extend(self.table_made_by(OpId::of(&statement.op)).map(|table| Row { table, var, made: var }));
-            } else if let (Some(made), Some(table)) = (statement.args[1].var(), self.table_of_type(&statement.op.returns)) {
+            } else if let (Some(made), Some(table)) =
+                (statement.args[1].var(), self.table_of_type(&statement.op.returns))
+            {
                 rows.push(Row { table, var, made });
                 self.add_held(program, made, var, &mut rows);
             }
@@ -176,7 +182,11 @@ impl<'a> Catalog<'a> {
         }
         // A row that exists only inside another is read there, which also shows that it is in the right one.
         let all = tables.clone();
-        tables.retain(|&table| database.holder_of(table).is_none_or(|(holder, _)| !all.contains(&holder) || database.holder_of(holder).is_some()));
+        tables.retain(|&table| {
+            database
+                .holder_of(table)
+                .is_none_or(|(holder, _)| !all.contains(&holder) || database.holder_of(holder).is_some())
+        });
         let mut reads = Vec::new();
         for table in tables.into_iter().take(MOST_TABLES_READ).map(|table| &database.tables[table]) {
             let read = match (&table.entity, &table.select) {

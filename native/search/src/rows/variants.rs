@@ -58,21 +58,35 @@ impl Composer<'_> {
         Some(match literal {
             Literal::Boolean(flag) if step > 0 => Literal::Boolean(!flag),
             Literal::Double(number) => Literal::Double(number + step as f64),
-            Literal::String(text) if self.catalog.is_of_jdk(&self.catalog.op(taker.0).op.returns) && shifted(&text.to_string(), step).is_some() => {
+            Literal::String(text)
+                if self.catalog.is_of_jdk(&self.catalog.op(taker.0).op.returns)
+                    && shifted(&text.to_string(), step).is_some() =>
+            {
                 Literal::string(&shifted(&text.to_string(), step)?)
             }
-            Literal::String(_) if step > 0 => {
-                self.fresh_literal(head, Slot { own: taker, last: taker }, Shape::String, &[Arg::Literal(literal.clone())])
-            }
+            Literal::String(_) if step > 0 => self.fresh_literal(
+                head,
+                Slot { own: taker, last: taker },
+                Shape::String,
+                &[Arg::Literal(literal.clone())],
+            ),
             _ => match literal.bits()? {
-                (kind @ (Primitive::Short | Primitive::Int | Primitive::Long), number) => values::number(kind, number + step),
+                (kind @ (Primitive::Short | Primitive::Int | Primitive::Long), number) => {
+                    values::number(kind, number + step)
+                }
                 _ => return None,
             },
         })
     }
 
     /// Appends to `head` a copy of a row of `program`. The copy of an entity is not stored yet.
-    pub(crate) fn copy_row(&mut self, head: &mut Program, program: &Program, row: Row, likeness: Likeness) -> Option<usize> {
+    pub(crate) fn copy_row(
+        &mut self,
+        head: &mut Program,
+        program: &Program,
+        row: Row,
+        likeness: Likeness,
+    ) -> Option<usize> {
         let (maker, rows) = (&program.statements[row.made], self.catalog.rows_in(program));
         let op = OpId::of(&maker.op);
         self.catalog.table_made_by(op)?;
@@ -83,22 +97,36 @@ impl Composer<'_> {
             let parent = rows.iter().find(|other| Some(other.var) == arg.var());
             let is_constant = match arg {
                 Arg::Literal(literal) => matches!(literal, Literal::Null | Literal::Boolean(_)),
-                Arg::Var(var) => program.statements[*var].args.is_empty() || is_database_call(&program.statements[*var].op),
+                Arg::Var(var) => {
+                    program.statements[*var].args.is_empty() || is_database_call(&program.statements[*var].op)
+                }
             };
             let value = match (likeness.changed, parent) {
                 (Some((changed, step)), _) if changed == place => self.next_value(head, program, place, step)?,
-                (Some((changed, _)), Some(parent)) if edit::has(edit::with_inputs(program, 1 << parent.var), changed.0) => {
+                (Some((changed, _)), Some(parent))
+                    if edit::has(edit::with_inputs(program, 1 << parent.var), changed.0) =>
+                {
                     Arg::Var(self.stored_copy(head, program, *parent, likeness)?)
                 }
                 _ if parent.is_some() || is_constant || likeness.kept.contains(&place) => arg.clone(),
-                _ => self.fresh_value(head, Need { ty, taker: Some((op, position)), depth: 1 }, &[&args[..], &taken].concat())?,
+                _ => self.fresh_value(
+                    head,
+                    Need { ty, taker: Some((op, position)), depth: 1 },
+                    &[&args[..], &taken].concat(),
+                )?,
             };
             args.push(value);
         }
         self.push(head, op, args)
     }
 
-    pub(crate) fn stored_copy(&mut self, head: &mut Program, program: &Program, row: Row, likeness: Likeness) -> Option<usize> {
+    pub(crate) fn stored_copy(
+        &mut self,
+        head: &mut Program,
+        program: &Program,
+        row: Row,
+        likeness: Likeness,
+    ) -> Option<usize> {
         let copy = self.copy_row(head, program, row, likeness)?;
         if stores_row(&head.statements[copy].op) { Some(copy) } else { self.pass_to_database(head, "save", copy) }
     }

@@ -12,8 +12,14 @@ use crate::rows::{Likeness, Row, is_database_call};
 use crate::suited::Place;
 use crate::tuning::*;
 
-const DATABASE_PACKAGES: [&str; 6] =
-    ["java/sql/", "javax/persistence/", "jakarta/persistence/", "org/hibernate/", "org/springframework/jdbc/", "com/querydsl/"];
+const DATABASE_PACKAGES: [&str; 6] = [
+    "java/sql/",
+    "javax/persistence/",
+    "jakarta/persistence/",
+    "org/hibernate/",
+    "org/springframework/jdbc/",
+    "com/querydsl/",
+];
 
 /// What a test would see if its set-up were another.
 #[derive(PartialEq)]
@@ -44,7 +50,9 @@ impl SuiteBuilder<'_, '_> {
                 continue;
             }
             let Some(program) = self.with_contrast(test)? else { continue };
-            let Some(mut draft) = self.drafts(&[program])?.pop().flatten().filter(|it| it.shows_effect()) else { continue };
+            let Some(mut draft) = self.drafts(&[program])?.pop().flatten().filter(|it| it.shows_effect()) else {
+                continue;
+            };
             self.run_mutants(&mut draft, kills)?;
             let Some(richer) = self.assert(&draft, kills)? else { continue };
             let richer = self.with_bystander_asserted(richer)?;
@@ -112,7 +120,8 @@ impl SuiteBuilder<'_, '_> {
             for step in [-1, 1] {
                 let Some(other) = self.composer.with_next_value(program, place, step) else { continue };
                 // A flag that is only read back turns false too, so there more than one assertion has to give way.
-                if self.verdict_by(test, &other, if is_flag { test.expected.len().min(2) } else { 1 })? == Verdict::Lost {
+                if self.verdict_by(test, &other, if is_flag { test.expected.len().min(2) } else { 1 })? == Verdict::Lost
+                {
                     sides.push((place, step));
                 }
             }
@@ -151,7 +160,11 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// For each assertion: what it expects, what it sees, and whether it holds. It is empty if the call throws.
-    fn seen_in(&mut self, test: &TestCase, other: &Program) -> Result<Option<Vec<(Expected, Snapshot, bool)>>, Stopped> {
+    fn seen_in(
+        &mut self,
+        test: &TestCase,
+        other: &Program,
+    ) -> Result<Option<Vec<(Expected, Snapshot, bool)>>, Stopped> {
         let shift = other.len() - test.program.len();
         let observed = Observed { program: other.clone(), first_observer: test.focus + shift + 1 };
         let run = self.meter.values_of(observed, LoaderScope::Search, CONFIRM_STEPS)?;
@@ -177,11 +190,18 @@ impl SuiteBuilder<'_, '_> {
                 && statement.args.get(1) == Some(&index(element))
                 && statement.receiver().is_some_and(|list| is_database_call(&program.statements[list].op))
         };
-        let is_of_first = |at: &&usize| program.statements[**at].args.len() == 1 && program.statements[**at].receiver().is_some_and(|it| takes(it, 0));
+        let is_of_first = |at: &&usize| {
+            program.statements[**at].args.len() == 1
+                && program.statements[**at].receiver().is_some_and(|it| takes(it, 0))
+        };
         let Some(&read) = test.expected.keys().find(is_of_first) else { return Ok(test) };
-        let Some(first) = program.statements[read].receiver().filter(|_| !(0..program.len()).any(|at| takes(at, 1))) else { return Ok(test) };
+        let Some(first) = program.statements[read].receiver().filter(|_| !(0..program.len()).any(|at| takes(at, 1)))
+        else {
+            return Ok(test);
+        };
         let mut longer = program.clone();
-        let second = longer.push(&program.statements[first].op, vec![program.statements[first].args[0].clone(), index(1)]);
+        let second =
+            longer.push(&program.statements[first].op, vec![program.statements[first].args[0].clone(), index(1)]);
         let twin = longer.push(&program.statements[read].op, vec![Arg::Var(second)]);
         let observed = Observed { program: longer.clone(), first_observer: test.focus + 1 };
         let value = self.expectations(&observed)?.and_then(|mut all| all.swap_remove(twin));
@@ -195,6 +215,10 @@ impl SuiteBuilder<'_, '_> {
 /// Whether the statement looks at what the database holds after the call.
 fn reads_database(test: &TestCase, position: usize) -> bool {
     let inputs = edit::with_inputs(&test.program, 1 << position);
-    let is_read = |at: usize| edit::has(inputs, at) && matches!(&test.program.statements[at].op.kind, OpKind::Call(_)) && is_database_call(&test.program.statements[at].op);
+    let is_read = |at: usize| {
+        edit::has(inputs, at)
+            && matches!(&test.program.statements[at].op.kind, OpKind::Call(_))
+            && is_database_call(&test.program.statements[at].op)
+    };
     (test.focus + 1..=position).any(is_read)
 }

@@ -81,7 +81,8 @@ impl Catalog<'_> {
 
     fn observe(&self, program: &mut Program, observers: &[OpId], var: usize, limit: usize) {
         for entry in observers.iter().map(|op| self.op(*op)) {
-            let is_usable = !self.readers.unusable.contains(&OpId::of(&entry.op)) && !self.gives_generated_id(&entry.op);
+            let is_usable =
+                !self.readers.unusable.contains(&OpId::of(&entry.op)) && !self.gives_generated_id(&entry.op);
             if program.len() < limit && is_usable && entry.stats.efficiency() > LEAST_OBSERVER_EFFICIENCY {
                 program.push(&entry.op, vec![Arg::Var(var)]);
             }

@@ -51,7 +51,10 @@ impl SuiteBuilder<'_, '_> {
         };
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
-            && (!effects().all(says_nothing) || super::queries::shows_rows(draft) && self.composer.catalog.database().is_some() && draft.base.type_of(draft.base.len() - 1) == &mockless_model::Type::Void)
+            && (!effects().all(says_nothing)
+                || super::queries::shows_rows(draft)
+                    && self.composer.catalog.database().is_some()
+                    && draft.base.type_of(draft.base.len() - 1) == &mockless_model::Type::Void)
             && self.has_ordinary_inputs(&draft.base)
     }
 

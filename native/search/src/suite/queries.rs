@@ -39,7 +39,9 @@ impl SuiteBuilder<'_, '_> {
             }
         }
         let savers = self.open_methods(|_, method| ["save", "saveAndFlush"].contains(&&*method.name));
-        if let Some(op) = savers.into_iter().max_by_key(|op| self.composer.catalog.op(*op).op.member().map(|it| it.name.len())) {
+        if let Some(op) =
+            savers.into_iter().max_by_key(|op| self.composer.catalog.op(*op).op.member().map(|it| it.name.len()))
+        {
             self.composer.catalog.stats(op).hits_target = true;
             tests.extend(self.constraint_tests(op)?);
         }
@@ -53,7 +55,8 @@ impl SuiteBuilder<'_, '_> {
         let (subject, index) = (self.composer.catalog.subject, self.composer.catalog.index);
         let is_test = |name: &mockless_model::ClassName| index.class(name).is_some_and(|it| it.origin == Origin::Test);
         let tests = index.users(&subject.target).into_iter().filter(is_test).filter_map(|name| index.code(&name));
-        let called: Vec<Member> = tests.flat_map(|code| code.methods.iter().flat_map(|it| it.calls.clone()).collect::<Vec<_>>()).collect();
+        let called: Vec<Member> =
+            tests.flat_map(|code| code.methods.iter().flat_map(|it| it.calls.clone()).collect::<Vec<_>>()).collect();
         let is_asked = |name: &str| {
             (subject.only_methods.is_empty() || subject.only_methods.iter().any(|it| it == name))
                 && subject.except_methods.iter().all(|it| it != name)
@@ -64,7 +67,12 @@ impl SuiteBuilder<'_, '_> {
             let entry = self.composer.catalog.op(op);
             let Some(method) = entry.op.member() else { continue };
             let is_generic = entry.op.params.iter().any(|param| *param == Type::object());
-            if is_asked(&method.name) && !is_generic && !called.contains(method) && !seen.contains(method) && is_wanted(self, method) {
+            if is_asked(&method.name)
+                && !is_generic
+                && !called.contains(method)
+                && !seen.contains(method)
+                && is_wanted(self, method)
+            {
                 seen.push(method.clone());
                 ops.push(op);
             }
@@ -78,13 +86,24 @@ impl SuiteBuilder<'_, '_> {
         let Some(declared) = index.resolve_method(method) else { return false };
         let has_namesake = |name: &mockless_model::ClassName, origin: Origin| {
             let class = index.class(name).filter(|class| class.origin == origin);
-            class.is_some_and(|class| class.methods.iter().any(|it| it.name == method.name && it.params.len() == declared.info.params.len()))
+            class.is_some_and(|class| {
+                class.methods.iter().any(|it| it.name == method.name && it.params.len() == declared.info.params.len())
+            })
         };
         let is_standard = declared.info.annotations.is_empty()
-            && has_namesake(&mockless_model::ClassName::new("org/springframework/data/repository/CrudRepository"), Origin::Dependency)
-            && self.composer.catalog.database().is_some_and(|it| it.stores.iter().any(|it| it.class == *target && it.entity.is_some()));
+            && has_namesake(
+                &mockless_model::ClassName::new("org/springframework/data/repository/CrudRepository"),
+                Origin::Dependency,
+            )
+            && self
+                .composer
+                .catalog
+                .database()
+                .is_some_and(|it| it.stores.iter().any(|it| it.class == *target && it.entity.is_some()));
         let parts = index.supertypes(target).into_iter().chain([target.clone()]);
-        let is_by_hand = parts.into_iter().any(|part| has_namesake(&mockless_model::ClassName::new(&format!("{}Impl", part.as_str())), Origin::Project));
+        let is_by_hand = parts.into_iter().any(|part| {
+            has_namesake(&mockless_model::ClassName::new(&format!("{}Impl", part.as_str())), Origin::Project)
+        });
         let is_wrapped = index.code(target).is_some_and(|code| code.methods.iter().any(|it| it.calls.contains(method)));
         declared.info.flags.is_abstract()
             && self.composer.catalog.origin(&declared.declarer) == Origin::Project
@@ -101,7 +120,11 @@ impl SuiteBuilder<'_, '_> {
             self.composer.matches_rows = true;
             let call = self.composer.try_call(&mut program, op, None, 0);
             self.composer.matches_rows = false;
-            let Some(call) = call.filter(|_| edit::literals(&program).all(|(_, it)| *it != Literal::Null || attempt > 2)) else { continue };
+            let Some(call) =
+                call.filter(|_| edit::literals(&program).all(|(_, it)| *it != Literal::Null || attempt > 2))
+            else {
+                continue;
+            };
             let mut candidates = vec![program.clone()];
             // An argument that equals the row's value misses it if the query asks for greater or smaller ones.
             let places = (1..program.statements[call].args.len()).map(|arg_index| (call, arg_index));
@@ -132,12 +155,17 @@ impl SuiteBuilder<'_, '_> {
     fn constraint_tests(&mut self, save: OpId) -> Result<Vec<TestCase>, Stopped> {
         let (composer, mut valid) = (&mut *self.composer, Program::default());
         let params = composer.catalog.op(save).params.clone();
-        let Some(table) = params.get(1).and_then(|ty| composer.catalog.table_of_type(composer.catalog.ty(*ty))) else { return Ok(Vec::new()) };
-        let Some(store) = composer.catalog.single_of(params[0]).and_then(|op| composer.single(&mut valid, op)) else { return Ok(Vec::new()) };
+        let Some(table) = params.get(1).and_then(|ty| composer.catalog.table_of_type(composer.catalog.ty(*ty))) else {
+            return Ok(Vec::new());
+        };
+        let Some(store) = composer.catalog.single_of(params[0]).and_then(|op| composer.single(&mut valid, op)) else {
+            return Ok(Vec::new());
+        };
         composer.matches_rows = true;
         let saved = composer.saved_row(&mut valid, table);
         composer.matches_rows = false;
-        let row = composer.catalog.rows_in(&valid).into_iter().find(|row| Some(row.var) == saved && row.made != row.var);
+        let row =
+            composer.catalog.rows_in(&valid).into_iter().find(|row| Some(row.var) == saved && row.made != row.var);
         let Some(row) = row else { return Ok(Vec::new()) };
 
         let maker = OpId::of(&valid.statements[row.made].op);
@@ -155,7 +183,8 @@ impl SuiteBuilder<'_, '_> {
             let Some(property) = self.composer.catalog.property((maker, position)) else { continue };
             let mut broken = Vec::new();
             if property.is_unique {
-                let (mut program, likeness) = (valid.clone(), Likeness { kept: &[(row.made, position)], changed: None });
+                let (mut program, likeness) =
+                    (valid.clone(), Likeness { kept: &[(row.made, position)], changed: None });
                 let twin = self.composer.copy_row(&mut program, &valid, row, likeness);
                 broken.extend(twin.map(|twin| (call(program, twin), "is taken")));
             }
@@ -166,14 +195,16 @@ impl SuiteBuilder<'_, '_> {
                 broken.push((edit::keep(&program, needed), "is null"));
             }
             for (program, state) in broken {
-                let (run, focus) = (self.meter.coverage_of(&program, LoaderScope::Confirm, CONFIRM_STEPS)?, program.len() - 1);
+                let (run, focus) =
+                    (self.meter.coverage_of(&program, LoaderScope::Confirm, CONFIRM_STEPS)?, program.len() - 1);
                 if let Ending::Threw { class, .. } = run.ending
                     && run.at == focus
                     && REFUSALS.contains(&class.local())
                     && tests.len() < MOST_CONSTRAINT_TESTS
                 {
                     let mut test = TestCase::new(program, focus, [(focus, Expected::throws(class, None))].into());
-                    test.evidence.conditions = vec![format!("{} {state}", crate::values::words_of(&property.name).join(" "))];
+                    test.evidence.conditions =
+                        vec![format!("{} {state}", crate::values::words_of(&property.name).join(" "))];
                     tests.push(test);
                 }
             }
@@ -187,10 +218,13 @@ pub(super) fn shows_rows(draft: &Draft) -> bool {
     let program = &draft.observed.program;
     let reads_database = |position: usize| {
         let inputs = edit::with_inputs(program, 1 << position);
-        (draft.observed.first_observer..=position).any(|at| edit::has(inputs, at) && crate::rows::is_database_call(&program.statements[at].op))
+        (draft.observed.first_observer..=position)
+            .any(|at| edit::has(inputs, at) && crate::rows::is_database_call(&program.statements[at].op))
     };
     let says_something = |&position: &usize| {
-        draft.expected[position].as_ref().is_some_and(|it| it.strength() != Strength::Exception && (!it.is_default() || reads_database(position)))
+        draft.expected[position]
+            .as_ref()
+            .is_some_and(|it| it.strength() != Strength::Exception && (!it.is_default() || reads_database(position)))
     };
     draft.shows_effect() && draft.effects.iter().any(says_something)
 }

@@ -104,7 +104,10 @@ impl Catalog<'_> {
         result: usize,
     ) -> Option<Program> {
         let inputs = edit::with_inputs(program, 1 << var);
-        if program.len() + recipe.len() > MOST_STATEMENTS / 2 || program.statements[var].op.is_single() || self.table_of_type(program.type_of(var)).is_some() {
+        if program.len() + recipe.len() > MOST_STATEMENTS / 2
+            || program.statements[var].op.is_single()
+            || self.table_of_type(program.type_of(var)).is_some()
+        {
             return None;
         }
         let mut other = program.clone();

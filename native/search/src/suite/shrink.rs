@@ -96,7 +96,9 @@ impl SuiteBuilder<'_, '_> {
                 && program.statements.iter().all(|statement| statement.receiver() != Some(var))
         };
         let mut var = state.program.len();
-        while let Some(operand) = (0..var.min(state.program.len())).rev().find(|&var| is_operand(&self.composer.catalog, &state.program, var)) {
+        while let Some(operand) =
+            (0..var.min(state.program.len())).rev().find(|&var| is_operand(&self.composer.catalog, &state.program, var))
+        {
             var = operand;
             let run = self.meter.values_of(state.program.clone().into(), LoaderScope::Search, MANY_STEPS)?;
             if let Some(Snapshot::Literal(value)) = run.values.get(var)
@@ -153,8 +155,12 @@ impl SuiteBuilder<'_, '_> {
         }
         // An id stays tied to its row, or the test would no longer find it. Two dates of rows stay two.
         let op = &program.statements[var].op;
-        let is_column = program.statements.iter().any(|it| crate::rows::is_row_helper(&it.op) && it.vars().any(|it| it == var));
-        if catalog.gives_generated_id(op) || crate::rows::stores_row(op) || (is_column && catalog.is_of_jdk(&op.returns)) {
+        let is_column =
+            program.statements.iter().any(|it| crate::rows::is_row_helper(&it.op) && it.vars().any(|it| it == var));
+        if catalog.gives_generated_id(op)
+            || crate::rows::stores_row(op)
+            || (is_column && catalog.is_of_jdk(&op.returns))
+        {
             return Vec::new();
         }
         let ty = catalog.type_of(program, var);

@@ -74,13 +74,15 @@ impl ObjectSource for DatabaseObjects {
 
 /// The classes that it takes to build the subject and its companions, and to call it.
 pub(super) fn collaborator_classes(subject: &Subject) -> BTreeSet<ClassName> {
-    collaborators(subject).into_iter().map(|it| it.class.name.clone()).collect()
+    let companions = subject.companions.iter().flat_map(|class| collaborators(&Subject::new(subject.index, class)));
+    collaborators(subject).into_iter().chain(companions).map(|it| it.class.name.clone()).collect()
 }
 
 /// Whether an object of this class would serve for one of those that are needed.
 pub(super) fn is_needed(index: &ClassIndex, class: &ClassName, needed: &BTreeSet<ClassName>) -> bool {
     let is_telling = |name: &&ClassName| {
-        let is_spring = ["org/springframework/data/", "org/springframework/beans/"].iter().any(|it| name.as_str().starts_with(it));
+        let is_spring =
+            ["org/springframework/data/", "org/springframework/beans/"].iter().any(|it| name.as_str().starts_with(it));
         let is_own = !is_spring && index.class(name).is_some_and(|it| it.origin != Origin::Jdk);
         *name == class || is_own || DATABASE_PACKAGES.iter().any(|package| name.as_str().starts_with(package))
     };
@@ -142,7 +144,7 @@ impl TestDatabase {
         let is_mentioned = |property: &str| words.iter().any(|word| word.contains(&property.to_lowercase()));
         let (package, all, columns) = (subject.target.package(), &self.survey.entities, &self.columns);
         let mut tables = Entities { index, package, all, columns, is_mentioned: &is_mentioned }.tables();
-        if self.has_plain_tables {
+        if index.class(&self.class).is_some_and(|class| class.methods.iter().any(|it| &*it.name == "rows")) {
             super::tables::add_plain_tables(&mut tables, &self.class, columns);
         }
         let mut database = Database { class: self.class.clone(), tables, stores };

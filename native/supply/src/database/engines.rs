@@ -14,10 +14,27 @@ pub(super) struct Engine {
     pub dialect: &'static str,
 }
 
-const H2: Engine = Engine { name: "h2", url: "jdbc:h2:mem:", driver: "org.h2.Driver", settings: ";DB_CLOSE_ON_EXIT=FALSE", dialect: "H2Dialect" };
-const HSQLDB: Engine = Engine { name: "hsqldb", url: "jdbc:hsqldb:mem:", driver: "org.hsqldb.jdbc.JDBCDriver", settings: "", dialect: "HSQLDialect" };
-pub(super) const DERBY: Engine =
-    Engine { name: "derby", url: "jdbc:derby:memory:", driver: "org.apache.derby.jdbc.EmbeddedDriver", settings: ";create=true", dialect: "DerbyDialect" };
+const H2: Engine = Engine {
+    name: "h2",
+    url: "jdbc:h2:mem:",
+    driver: "org.h2.Driver",
+    settings: ";DB_CLOSE_ON_EXIT=FALSE",
+    dialect: "H2Dialect",
+};
+const HSQLDB: Engine = Engine {
+    name: "hsqldb",
+    url: "jdbc:hsqldb:mem:",
+    driver: "org.hsqldb.jdbc.JDBCDriver",
+    settings: "",
+    dialect: "HSQLDialect",
+};
+pub(super) const DERBY: Engine = Engine {
+    name: "derby",
+    url: "jdbc:derby:memory:",
+    driver: "org.apache.derby.jdbc.EmbeddedDriver",
+    settings: ";create=true",
+    dialect: "DerbyDialect",
+};
 
 /// The settings of an embedded URL that only say which SQL is understood. Others, such as `INIT`, can run code.
 const HARMLESS_SETTINGS: [&str; 7] = [

@@ -96,7 +96,8 @@ impl Entities<'_> {
     fn settable(&self, class: &ClassInfo, table: &str, field: &FieldInfo) -> Option<Settable> {
         let annotations = &field.annotations;
         let mapping = ["Column", "JoinColumn"].iter().find_map(|name| find(annotations, name));
-        let is_false = |it: &Annotation, element: &str| it.literal(element).and_then(|it| it.bits()).is_some_and(|it| it.1 == 0);
+        let is_false =
+            |it: &Annotation, element: &str| it.literal(element).and_then(|it| it.bits()).is_some_and(|it| it.1 == 0);
         let is_inverse = annotations.iter().any(|it| it.text("mappedBy").is_some());
         let is_read_only = mapping.is_some_and(|it| is_false(it, "insertable"));
         if has_any(annotations, &NOT_GIVEN) || has_any(annotations, &TO_MANY) || is_inverse || is_read_only {
@@ -116,7 +117,9 @@ impl Entities<'_> {
             return None;
         }
         let mut demands: Vec<Demand> = annotations.iter().filter_map(|it| demand(it, &field.ty)).collect();
-        demands.extend(column.and_then(Column::length).filter(|_| field.ty == Type::string()).map(|most| Demand::Length(1, most)));
+        demands.extend(
+            column.and_then(Column::length).filter(|_| field.ty == Type::string()).map(|most| Demand::Length(1, most)),
+        );
         let is_id = has_any(annotations, &["Id", "EmbeddedId"]);
         let property = Property {
             name: field.name.to_string(),
@@ -140,9 +143,11 @@ impl Entities<'_> {
         let mapping = ["OneToMany", "ManyToMany"].iter().find_map(|name| find(&field.annotations, name))?;
         let element = field.ty.arguments().last()?;
         let table = *self.linked(element, false).first()?;
-        let adds = |it: &MethodInfo| it.name.starts_with("add") && matches!(&it.params[..], [only] if only.ty == *element);
+        let adds =
+            |it: &MethodInfo| it.name.starts_with("add") && matches!(&it.params[..], [only] if only.ty == *element);
         let method = self.methods(class).into_iter().find(adds).map(|method| method.member_of(&class.name));
-        let cascades = mapping.all("cascade").iter().filter_map(|it| it.text()).any(|it| it == "ALL" || it == "PERSIST");
+        let cascades =
+            mapping.all("cascade").iter().filter_map(|it| it.text()).any(|it| it == "ALL" || it == "PERSIST");
         let is_inverse = mapping.text("mappedBy").is_some();
         let owns = cascades && !is_inverse && mapping.local() == "OneToMany";
         Some(Adder { table, method: method.filter(|_| !is_inverse), cascades, owns })
@@ -153,7 +158,10 @@ impl Entities<'_> {
         let mut methods = self.index.methods(&class.generic_type());
         methods.retain(|it| {
             let flags = it.info.flags;
-            !flags.is_static() && !flags.is_protected() && flags.is_visible(&it.declarer, self.package) && !it.info.deprecated
+            !flags.is_static()
+                && !flags.is_protected()
+                && flags.is_visible(&it.declarer, self.package)
+                && !it.info.deprecated
         });
         methods.into_iter().map(|it| it.info).collect()
     }

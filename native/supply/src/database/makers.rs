@@ -12,21 +12,34 @@ const MOST_PROPERTIES: usize = 8;
 const FEW_LINKS: usize = 2;
 
 /// Gives the table a helper, or else the constructors that do the whole job.
-pub(super) fn add_to(table: &mut Table, entities: &Entities, class: &ClassInfo, fields: &[FieldInfo], all: Vec<Settable>) {
+pub(super) fn add_to(
+    table: &mut Table,
+    entities: &Entities,
+    class: &ClassInfo,
+    fields: &[FieldInfo],
+    all: Vec<Settable>,
+) {
     let methods = entities.methods(class);
     let setter = |it: &Settable| {
         let sets = |method: &&MethodInfo| {
             matches!(&method.params[..], [only] if only.ty.boxed() == it.ty.boxed())
-                && method.name.strip_prefix("set").is_some_and(|name| is_alike(name, it.property.name.trim_start_matches("is")) || is_alike(name, &it.property.name))
+                && method.name.strip_prefix("set").is_some_and(|name| {
+                    is_alike(name, it.property.name.trim_start_matches("is")) || is_alike(name, &it.property.name)
+                })
         };
         methods.iter().find(sets).map(|method| method.name.clone())
     };
     let wanted = wanted(entities, &all);
     let is_passed = |constructor: &MethodInfo, it: &Settable| {
-        constructor.params.iter().any(|param| param.name.as_deref().is_some_and(|name| is_alike(name, &it.property.name)))
+        constructor
+            .params
+            .iter()
+            .any(|param| param.name.as_deref().is_some_and(|name| is_alike(name, &it.property.name)))
     };
     let mut constructors: Vec<&MethodInfo> = class.methods.iter().filter(|it| it.is_constructor()).collect();
-    constructors.retain(|it| it.flags.is_visible(&class.name, entities.package) && !it.flags.is_protected() && !it.flags.is_synthetic());
+    constructors.retain(|it| {
+        it.flags.is_visible(&class.name, entities.package) && !it.flags.is_protected() && !it.flags.is_synthetic()
+    });
     let missing = |it: &MethodInfo| wanted.iter().filter(|want| !is_passed(it, want) && setter(want).is_none()).count();
     let texts = |it: &MethodInfo| it.params.iter().filter(|param| param.ty == Type::string()).count();
     let best = constructors.iter().copied().min_by_key(|it| (missing(it), it.params.len(), texts(it)));
@@ -36,14 +49,17 @@ pub(super) fn add_to(table: &mut Table, entities: &Entities, class: &ClassInfo, 
         return maker.finish(table);
     }
     let Some(constructor) = best else { return };
-    let to_set: Vec<_> = wanted.iter().filter(|it| !is_passed(constructor, it)).filter_map(|it| Some((*it, setter(it)?))).collect();
+    let to_set: Vec<_> =
+        wanted.iter().filter(|it| !is_passed(constructor, it)).filter_map(|it| Some((*it, setter(it)?))).collect();
     let unset = |param: &mockless_model::Param| {
         let field = fields.iter().find(|field| param.name.as_deref().is_some_and(|name| is_alike(name, &field.name)));
         field.filter(|it| has_any(&it.annotations, &["GeneratedValue", "Version"])).map(|_| nothing(&param.ty))
     };
     if to_set.is_empty() && constructor.params.iter().all(|param| unset(param).is_none()) {
         // A class that takes a value object and also its text has the second way only for the persistence provider.
-        let is_as_good = |it: &&&MethodInfo| !it.params.is_empty() && texts(it) <= texts(constructor) && it.params.iter().all(|it| unset(it).is_none());
+        let is_as_good = |it: &&&MethodInfo| {
+            !it.params.is_empty() && texts(it) <= texts(constructor) && it.params.iter().all(|it| unset(it).is_none())
+        };
         table.constructors = constructors.iter().filter(is_as_good).map(|it| it.member_of(&class.name)).collect();
         table.properties = all.into_iter().map(|it| it.property).collect();
         return;
@@ -61,7 +77,12 @@ pub(super) fn add_to(table: &mut Table, entities: &Entities, class: &ClassInfo, 
         maker.body.text("return new ").class(&class.name).text(&format!("({});", args.join(", ")));
         return maker.finish(table);
     }
-    maker.body.class(&class.name).text(&format!(" {object} = new ")).class(&class.name).text(&format!("({});\n", args.join(", ")));
+    maker
+        .body
+        .class(&class.name)
+        .text(&format!(" {object} = new "))
+        .class(&class.name)
+        .text(&format!("({});\n", args.join(", ")));
     for (settable, setter) in to_set {
         let value = maker.add(settable.property.clone(), &settable.ty);
         maker.body.text(&format!("{object}.{setter}({value});\n"));
@@ -75,7 +96,8 @@ fn wanted<'s>(entities: &Entities, all: &'s [Settable]) -> Vec<&'s Settable> {
     let has_few_links = all.iter().filter(|it| it.is_link).count() <= FEW_LINKS;
     let is_value = |ty: &Type| {
         let class = ty.class_name().and_then(|name| entities.index.class(name));
-        let is_container = !ty.arguments().is_empty() || matches!(ty, Type::Array(_)) || ty.is_class("java/lang/Object");
+        let is_container =
+            !ty.arguments().is_empty() || matches!(ty, Type::Array(_)) || ty.is_class("java/lang/Object");
         !is_container && class.is_none_or(|class| class.origin == Origin::Jdk || class.flags.is_enum())
     };
     let rank = |it: &Settable| match it {
@@ -109,15 +131,20 @@ impl Maker<'_> {
 
     /// Writes the body with a builder such as Lombok's. Returns false if the class has none.
     fn use_builder(&mut self, entities: &Entities, wanted: &[&Settable]) -> bool {
-        let starts = |it: &&MethodInfo| &*it.name == "builder" && it.flags.is_static() && it.flags.is_public() && it.params.is_empty();
-        let builder = self.class.methods.iter().find(starts).and_then(|it| entities.index.class(it.returns.class_name()?));
+        let starts = |it: &&MethodInfo| {
+            &*it.name == "builder" && it.flags.is_static() && it.flags.is_public() && it.params.is_empty()
+        };
+        let builder =
+            self.class.methods.iter().find(starts).and_then(|it| entities.index.class(it.returns.class_name()?));
         let options = builder.map(|builder| entities.methods(&builder)).unwrap_or_default();
         if options.iter().all(|it| &*it.name != "build") {
             return false;
         }
         self.body.text("return ").class(&self.class.name).text(".builder()");
         for settable in wanted {
-            if let Some(option) = options.iter().find(|it| it.params.len() == 1 && is_alike(&it.name, &settable.property.name)) {
+            if let Some(option) =
+                options.iter().find(|it| it.params.len() == 1 && is_alike(&it.name, &settable.property.name))
+            {
                 let value = self.add(settable.property.clone(), &option.params[0].ty);
                 self.body.text(&format!("\n        .{}({value})", option.name));
             }

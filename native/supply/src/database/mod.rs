@@ -44,8 +44,6 @@ pub(crate) struct TestDatabase {
     class: ClassName,
     survey: Survey,
     columns: Vec<Column>,
-    /// Whether it can fill and read tables by SQL.
-    has_plain_tables: bool,
 }
 
 /// What came of preparing the database for a module.
@@ -80,11 +78,15 @@ pub(crate) fn prepare(module: &Module, targets: &[Target]) -> Result<Prepared, E
         Err(problem) => {
             let step = match SUPPORT.find(module) {
                 Some(class) => format!("Mend {}, or delete it to have it written anew", class.local()),
-                None => "Add a schema.sql that the embedded database understands to the test resources, and name it in \
+                None => {
+                    "Add a schema.sql that the embedded database understands to the test resources, and name it in \
                          spring.sql.init.schema-locations there. logs/database.log shows what was tried"
-                    .to_owned(),
+                        .to_owned()
+                }
             };
-            return only_a_note(format!("The test database did not start, so fakes stand in for it: {problem}. {step}."));
+            return only_a_note(format!(
+                "The test database did not start, so fakes stand in for it: {problem}. {step}."
+            ));
         }
     };
 
@@ -99,12 +101,11 @@ pub(crate) fn prepare(module: &Module, targets: &[Target]) -> Result<Prepared, E
         notes.push(format!("{} does not work on the test database, so no test uses it there: {why}.", class.local()));
     }
     let works = |class: &ClassName| started.failures.iter().all(|(failed, _)| failed != class);
-    let has_plain_tables = survey.entities.is_empty() || !survey.mappers.is_empty();
     survey.entities.retain(works);
     survey.repositories.retain(|store| works(&store.class) && store.entity.as_ref().is_none_or(works));
     survey.mappers.retain(|store| works(&store.class));
     let columns = started.columns.iter().filter_map(|line| Column::parse(line)).collect();
-    let database = TestDatabase { class: started.class, survey, columns, has_plain_tables };
+    let database = TestDatabase { class: started.class, survey, columns };
     Ok(Prepared { database: Some(database), file: started.file, notes })
 }
 

@@ -13,7 +13,13 @@ use super::template::{Template, all_quoted, quoted};
 use crate::properties::Properties;
 
 /// Each plan that fails costs a compilation and up to a few seconds.
-const MOST_PLANS: usize = 8;
+const MOST_PLANS: usize = 10;
+const MOST_PLANS_WITH_SCRIPTS: usize = 6;
+const JDBC_CLASSES: [&str; 3] = [
+    "java/sql/PreparedStatement",
+    "org/springframework/jdbc/core/JdbcTemplate",
+    "org/springframework/jdbc/core/simple/JdbcClient",
+];
 const PERSISTENCE_XML: &str = "META-INF/persistence.xml";
 
 const BOOT_PHYSICAL_NAMING: [&str; 3] = [
@@ -61,13 +67,17 @@ impl Planner<'_> {
         let has_entities = !self.survey.entities.is_empty();
         let stated = self.properties.get("spring.jpa.hibernate.ddl-auto").unwrap_or_default();
         let defers = self.is_on("spring.jpa.defer-datasource-initialization");
-        let is_made_by_hibernate = has_entities && (stated.starts_with("create") || defers);
+        // Scripts may make only some of the tables, and leave the others to Hibernate.
+        let ddls: &[&str] = match () {
+            () if !has_entities => &["none"],
+            () if stated.starts_with("create") || stated == "update" || defers => &["update"],
+            () => &["none", "update"],
+        };
         for engine in self.hints.engines() {
             let schemas = self.sources(engine).schemas();
             for settings in self.hints.url_settings(engine) {
-                for schema in schemas.iter().filter(|_| !is_made_by_hibernate) {
-                    let ddl = if stated == "update" { "update" } else { "none" };
-                    plans.push(self.plan(engine, &settings, schema, ddl, false));
+                for schema in &schemas {
+                    plans.extend(ddls.iter().map(|ddl| self.plan(engine, &settings, schema, ddl, false)));
                 }
                 if has_entities || schemas.is_empty() {
                     fallbacks.push(self.plan(engine, &settings, &Schema::default(), "create-only", false));
@@ -77,7 +87,7 @@ impl Planner<'_> {
                 }
             }
         }
-        plans.truncate(MOST_PLANS / 2);
+        plans.truncate(MOST_PLANS_WITH_SCRIPTS);
         plans.extend(fallbacks);
         plans.truncate(MOST_PLANS);
         plans
@@ -107,9 +117,10 @@ impl Planner<'_> {
         template.include("hsqldb", engine.name == "hsqldb");
         template.include("sequences", engine != DERBY);
         self.add_schema(&mut template, schema);
-        if self.survey.entities.is_empty() {
-            template.include("plain-tables", true);
-        } else {
+        let is_own = |class: &ClassName| self.index.class(class).is_some_and(|it| it.origin == Origin::Project);
+        let uses_sql = JDBC_CLASSES.iter().any(|class| self.index.users(&ClassName::new(class)).iter().any(is_own));
+        template.include("plain-tables", self.survey.entities.is_empty() || uses_sql);
+        if !self.survey.entities.is_empty() {
             self.add_jpa(&mut template, engine, ddl, quotes_names);
         }
         if !self.survey.mappers.is_empty() {

@@ -64,7 +64,9 @@ impl Survey {
         pending.extend(self.repositories.iter().filter_map(|it| it.entity.clone()));
         let mut found = BTreeSet::new();
         while let Some(name) = pending.pop() {
-            let Some((class, jpa)) = index.class(&name).and_then(|it| Some((it.clone(), jpa_of(&it)?))) else { continue };
+            let Some((class, jpa)) = index.class(&name).and_then(|it| Some((it.clone(), jpa_of(&it)?))) else {
+                continue;
+            };
             if found.insert(name) {
                 self.jpa = jpa;
                 for field in super::entities::fields_of(index, &class) {
@@ -95,7 +97,11 @@ impl Survey {
                 || index.is_subclass(&class.name, &plus);
             let is_new = self.mappers.iter().all(|known| known.class != class.name);
             if class.flags.is_interface() && class.type_params.is_empty() && is_mapper && is_new {
-                self.mappers.push(Store { class: class.name.clone(), entity: None, queries: annotated_queries(&class) });
+                self.mappers.push(Store {
+                    class: class.name.clone(),
+                    entity: None,
+                    queries: annotated_queries(&class),
+                });
             }
         }
     }

@@ -65,17 +65,21 @@ fn property(column: &Column, parent: Option<usize>) -> Property {
 /// A helper that inserts a row and returns its key. `None` if the table has no column that a test can fill.
 fn insert(database: &ClassName, table: &str, own: &[&Column], given: &[&Column]) -> Option<Block> {
     given.first()?;
-    let mut params = vec![BlockParam { name: "database".to_owned(), ty: Type::class(database.as_str()), original: None }];
+    let mut params =
+        vec![BlockParam { name: "database".to_owned(), ty: Type::class(database.as_str()), original: None }];
     for column in given {
         params.push(BlockParam { name: java_name(&column.name), ty: column.java_type()?, original: None });
     }
     let names: Vec<String> = given.iter().map(|column| in_sql(&column.name)).collect();
-    let sql = format!("insert into {} ({}) values ({})", in_sql(table), names.join(", "), vec!["?"; given.len()].join(", "));
+    let sql =
+        format!("insert into {} ({}) values ({})", in_sql(table), names.join(", "), vec!["?"; given.len()].join(", "));
     let values: Vec<&str> = params[1..].iter().map(|param| param.name.as_str()).collect();
     let call = format!("database.insert({}, {});", quoted(&sql), values.join(", "));
     let keys: Vec<&&Column> = own.iter().filter(|column| column.is_key()).collect();
     let (returns, body) = match keys[..] {
-        [key] if key.is_generated() && key.java_type() == Some(Type::INT) => (Type::INT, format!("return (int) {call}")),
+        [key] if key.is_generated() && key.java_type() == Some(Type::INT) => {
+            (Type::INT, format!("return (int) {call}"))
+        }
         [key] if given.iter().any(|it| it.name == key.name) => {
             (key.java_type()?, format!("{call}\nreturn {};", java_name(&key.name)))
         }
@@ -95,7 +99,8 @@ fn select(table: &str, own: &[&Column], all: &[Column]) -> Option<String> {
     let names: Vec<String> = own.iter().filter(is_steady).take(MOST_COLUMNS).map(|it| in_sql(&it.name)).collect();
     let keys: Vec<String> = own.iter().filter(|it| it.is_key()).map(|it| in_sql(&it.name)).collect();
     let order = if keys.is_empty() { &names } else { &keys };
-    (!names.is_empty()).then(|| format!("select {} from {} order by {}", names.join(", "), in_sql(table), order.join(", ")))
+    (!names.is_empty())
+        .then(|| format!("select {} from {} order by {}", names.join(", "), in_sql(table), order.join(", ")))
 }
 
 fn is_moment(column: &Column) -> bool {
@@ -113,7 +118,8 @@ fn samples(column: &Column) -> Vec<Literal> {
 
 /// Whether a name can stand in SQL and in Java as it is.
 fn is_word(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
 }
 
 /// A database holds an unquoted name in one case, so a name in mixed case was quoted.

@@ -32,7 +32,8 @@ pub(super) fn start(
     targets: &[Target],
     planner: &Planner,
 ) -> Result<Result<Started, String>, EngineError> {
-    let mut trial = Trial { module, worker: Worker::new(module.settings, module.cancel, 0), calls: calls(planner.survey) };
+    let mut trial =
+        Trial { module, worker: Worker::new(module.settings, module.cancel, 0), calls: calls(planner.survey) };
     if let Some(class) = SUPPORT.find(module) {
         return trial.run(class, &[]);
     }
@@ -88,7 +89,11 @@ impl Trial<'_> {
         }
     }
 
-    fn run(&mut self, class: ClassName, files: &[(ClassName, Vec<u8>)]) -> Result<Result<Started, String>, EngineError> {
+    fn run(
+        &mut self,
+        class: ClassName,
+        files: &[(ClassName, Vec<u8>)],
+    ) -> Result<Result<Started, String>, EngineError> {
         let DatabaseTrial { problem, failures, columns } = match self.worker.try_database(&class, files, &self.calls) {
             Ok(trial) => trial,
             Err(Failure::Fatal(error)) => return Err(error),

@@ -54,7 +54,10 @@ impl Catalog<'_> {
                 !is_query || is_copied || matches!(ty, Type::Array(_)) || self.origin_of_type(ty) == Origin::Test;
             let is_constant = is_constant || crate::singles::is_graph(&program.statements[var]);
             // What became of a row is read from the database, and not from the object that the test stored.
-            let is_constant = is_constant || (edit::has(for_rows, var) && !program.statements[var].op.is_single() && call.vars().all(|it| it != var));
+            let is_constant = is_constant
+                || (edit::has(for_rows, var)
+                    && !program.statements[var].op.is_single()
+                    && call.vars().all(|it| it != var));
             if may_change && !is_constant && !self.is_plain(ty) && !roots.contains(&var) {
                 roots.push(var);
             }
@@ -172,7 +175,9 @@ impl Catalog<'_> {
         let op = &reading.program.statements[var].op;
         let is_own = |class: &&ClassName| self.origin(class) < Origin::Dependency || reads.ty == Type::object();
         // An entity's subclass that is no entity only helps to load it.
-        let is_helper = |class: &ClassName| self.table_of_type(&reads.ty).is_some() && self.table_of_type(&Type::class(class.as_str())).is_none();
+        let is_helper = |class: &ClassName| {
+            self.table_of_type(&reads.ty).is_some() && self.table_of_type(&Type::class(class.as_str())).is_none()
+        };
         let narrower = class.filter(|class| Some(*class) != reads.ty.class_name() && !is_helper(class)).filter(is_own);
         let depth = reading.lineage(var).filter(|&at| at >= reading.start && reading.is_property(at)).count();
         let deepest = if origin == Origin::Dependency { DEEPEST_READ_OF_DEPENDENCY } else { DEEPEST_READ };
@@ -236,16 +241,28 @@ impl Catalog<'_> {
             return false;
         }
         let getters = self.calls(self.type_of(&reading.program, var)).observers.clone();
-        let is_text = |other: &&OpId| self.op(**other).op.returns == Type::string() && self.footprint(&self.op(**other).op).is_accessor;
+        let is_text = |other: &&OpId| {
+            self.op(**other).op.returns == Type::string() && self.footprint(&self.op(**other).op).is_accessor
+        };
         let is_element = !reading.is_property(var);
-        let is_name = |other: &&OpId| self.op(**other).op.member().is_some_and(|it| NAMES.iter().any(|name| it.name.to_lowercase().ends_with(name)));
+        let is_name = |other: &&OpId| {
+            self.op(**other)
+                .op
+                .member()
+                .is_some_and(|it| NAMES.iter().any(|name| it.name.to_lowercase().ends_with(name)))
+        };
         let best = getters.iter().filter(is_text).min_by_key(|other| !is_name(other));
         let tells_which = best.is_none_or(|best| *best == getter);
         // Rows that refer to this one are read from their own table.
         let element = op.returns.arguments().first().and_then(|ty| self.table_of_type(ty));
         let own = self.table_of_type(reading.program.type_of(var));
-        let refers_back = |table: usize| self.database().is_some_and(|it| it.tables[table].parents.iter().any(|it| Some(*it) == own));
-        if element.is_some_and(refers_back) && reading.lineage(var).any(|at| at > reading.focus && crate::rows::is_database_call(&reading.program.statements[at].op)) {
+        let refers_back =
+            |table: usize| self.database().is_some_and(|it| it.tables[table].parents.iter().any(|it| Some(*it) == own));
+        if element.is_some_and(refers_back)
+            && reading
+                .lineage(var)
+                .any(|at| at > reading.focus && crate::rows::is_database_call(&reading.program.statements[at].op))
+        {
             return false;
         }
         !is_referred_to || tells_which || (is_element && self.table_of_type(&op.returns).is_none())

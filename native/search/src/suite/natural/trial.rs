@@ -199,7 +199,9 @@ pub(in crate::suite) fn is_something(value: &Snapshot) -> bool {
         Snapshot::Literal(literal) => values::length(literal) != Some(0) && literal.bits().is_none_or(|it| it.1 != 0),
         Snapshot::Content(expected) => !expected.is_default(),
         Snapshot::Array(items) => !items.is_empty(),
-        Snapshot::Value(mockless_model::Value::Optional(items) | mockless_model::Value::List(items)) => !items.is_empty(),
+        Snapshot::Value(mockless_model::Value::Optional(items) | mockless_model::Value::List(items)) => {
+            !items.is_empty()
+        }
         _ => true,
     }
 }
