@@ -795,8 +795,8 @@ pub const LONGEST_COUNTED_ID: usize = 12;
 
 // Proving the causes that names state.
 
-/// After this share of the time, a test gets a name with no cause.
-pub const PROOFS_END: f64 = 1.3;
+/// After this factor of the time and these further seconds, a test gets a name with no cause.
+pub const PROOFS_END: (f64, f64) = (1.8, 15.0);
 pub const MOST_FLIPPED_DECISIONS: usize = 10;
 /// How many programs near a test are run, and how many if the test is slow.
 pub const MOST_NEAR_PROGRAMS: usize = 48;

@@ -107,9 +107,10 @@ fn lines(node: Node) -> RangeInclusive<u32> {
 mod tests {
     use super::*;
 
-    const MEMBERS: &str = "int secret; boolean closed; int balance() {} boolean isClosed() {} int available(int id) {}";
+    const MEMBERS: &str =
+        "int pos; int subtotal; boolean closed; int balance() {} boolean isClosed() {} int available(int id) {}";
     const PARAMETERS: &str =
-        "int age, int amount, int count, L items, O order, S text, K kind, C cart, S name, O value";
+        "int age, int amount, int count, L items, O order, S text, K kind, C cart, S name, O value, A other";
 
     fn branches(body: &str) -> Branches {
         Branches::of(&Tree::parse(format!("class A {{ {MEMBERS} void f({PARAMETERS}) {{\n{body}\n}} }}")).unwrap())
@@ -123,6 +124,8 @@ mod tests {
     fn each_way_of_a_condition_is_put_in_words() {
         let cases = [
             ("amount > this.balance", "amount exceeds balance", "amount is at most balance"),
+            ("subtotal > 50", "subtotal exceeds 50", "subtotal is at most 50"),
+            ("other.subtotal >= subtotal", "other is smaller", "other is at least as large"),
             ("count >= 0", "count is negative", "count is not negative"),
             ("10 < items.size()", "size of items exceeds 10", "size of items is at most 10"),
             ("null != order.getOwner()", "order owner is null", "order owner is not null"),
@@ -152,11 +155,10 @@ mod tests {
     fn what_a_caller_cannot_know_has_no_words() {
         let bodies = [
             "if (age + count > amount) g();",
-            "if (secret < age) g();",
+            "if (pos < age) g();",
             "int index = g(1); if (index < age) g();",
             "age = age / 2; if (age < 3) g();",
             "while (age < 3) g();",
-            "if (order.balance() < balance) g();",
         ];
         for body in bodies {
             assert_eq!(words(body, &[2], 0, 0), None, "{body}");

@@ -72,8 +72,16 @@ fn comparison(node: Node) -> Option<[String; 2]> {
         (left, right, is_less) = (right, left, !is_less);
     }
     let (name, other) = (subject(left)?, operand(right)?);
-    if let Some(property) = shared_property(&name, &other) {
-        return ["==", "!="].contains(&node.operator()).then(|| about(property, ["is equal", "differs"]));
+    if let Some(property) = shared_property(&name, &other).filter(|_| ["==", "!="].contains(&node.operator())) {
+        return Some(about(property, ["is equal", "differs"]));
+    }
+    // `other.cents < cents` compares two objects of one class.
+    for (one, own, is_less) in [(&name, &other, is_less), (&other, &name, !is_less)] {
+        if let Some(peer) = one.strip_suffix(&format!(" {own}")).filter(|it| ["other", "that"].contains(it)) {
+            let ways =
+                if is_less { ["is smaller", "is at least as large"] } else { ["is larger", "is at most as large"] };
+            return Some(about(peer, ways));
+        }
     }
     // Drop a repeated prefix, so that `status == STATUS_OPEN` reads "status is open".
     let other = other.strip_prefix(&format!("{name} ")).map_or(other.clone(), str::to_owned);

@@ -1,5 +1,6 @@
 //! Finds the words by which a caller knows a value: a parameter, a property or a constant, but no local variable.
 
+use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role};
 
 /// How many local variables are looked through, where one is defined by another.
@@ -34,7 +35,10 @@ fn subject_within(node: Node, depth: usize) -> Option<String> {
         }
         None if node.is(Kind::Call) => !is_private_call(node),
         None if is_parameter(node) => name.len() > 1 && !is_assigned(node),
-        None => (node.is(Kind::FieldAccess) || declarator(node).is_none()) && is_property(node, name),
+        None => {
+            (node.is(Kind::FieldAccess) || declarator(node).is_none())
+                && (is_property(node, name) || is_plain_field(node, name))
+        }
         Some(object) if node.arguments().next().is_none() && !is_class(object) => {
             let owner = subject_within(object, depth.checked_sub(1)?)?;
             return match own.as_str() {
@@ -133,6 +137,15 @@ fn is_property(node: Node, field: &str) -> bool {
         class.is(Kind::ClassDecl) && (class.keyword() == "record" || class.is_annotated(&["Getter", "Data", "Value"]))
     };
     members(node).any(|member| !member.has_modifier("private") && shows(member)) || node.ancestors().any(shows_all)
+}
+
+/// Whether a field that no getter shows is named for something that callers know, as `subtotal` is, and `bufPos` not.
+fn is_plain_field(node: Node, field: &str) -> bool {
+    const TECHNICAL: &str = "buffer index offset cache cached cursor pointer flag flags mask state head tail next \
+        prev current last temp impl delegate instance hash stack lock mark";
+    let mut fields = members(node).filter(|it| it.is(Kind::FieldDecl)).flat_map(|it| it.children_of(Kind::Declarator));
+    words(field).split(' ').all(|word| word.len() > 3 && !has_word(TECHNICAL, word))
+        && fields.any(|it| it.name() == field)
 }
 
 pub fn words(name: &str) -> String {

@@ -103,6 +103,16 @@ const CELL: &str = "package inn; class Cell implements Wish {
     public int asInt() { return Math.abs(value); }
     public long asLong() { return Math.abs((long) value); } }";
 
+const BOOKING: &str = "package inn; public class Booking {
+    private final Room room; private final int nights;
+    public Booking(String wing, int nights) { this(new Room(wing, \"12\"), nights); }
+    private Booking(Room room, int nights) { this.room = room; this.nights = nights; }
+    public Booking extend(int more) { return new Booking(room, nights + more); }
+    public Room getRoom() { return room; }
+    public int getNights() { return nights; } }";
+const ROOMS: &str = "package inn; public class Rooms {
+    public static int roomHashCode(Room room) { return room.getWing().hashCode() * 31 + room.getDoor().hashCode(); } }";
+
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
     let sources = [
         ("inn/Room.java", ROOM),
@@ -124,6 +134,8 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
         ("inn/Forms.java", FORMS),
         ("inn/Filled.java", FILLED),
         ("inn/Cell.java", CELL),
+        ("inn/Booking.java", BOOKING),
+        ("inn/Rooms.java", ROOMS),
     ];
     Generated::from(&project(&sources))
 });
@@ -131,6 +143,16 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
 #[test]
 fn a_changed_row_is_asserted_and_so_is_its_saving() {
     check("Desk", ".move(", &["getWing())", "getDoor())", "getSaved())"], &["NotNull", "getGuest", "getRows"]);
+}
+
+#[test]
+fn a_changed_copy_is_asserted_by_how_it_differs() {
+    check("Booking", ".extend(", &["getNights())"], &["getWing", "getDoor"]);
+}
+
+#[test]
+fn a_static_hash_code_is_compared_with_that_of_a_twin() {
+    assert_eq!(GENERATED.source("Rooms").matches("Rooms.roomHashCode(").count(), 2);
 }
 
 #[test]

@@ -158,7 +158,7 @@ impl Catalog<'_> {
                         self.is_hidden_implementation(maker.returns, self.param_at(program, (position, arg_index)));
                     let is_receiver = arg_index == 0 && statement.op.has_receiver();
                     misfit.max(HIDDEN_IMPLEMENTATION_COST * u32::from(is_hidden))
-                        + maker.costs.as_argument * u32::from(!is_receiver)
+                        + maker.costs.as_argument * u32::from(!is_receiver || is_focus)
                         + REPEATED_OBJECT_COST * u32::from(is_repeated)
                 }
             };

@@ -43,7 +43,7 @@ impl SuiteBuilder<'_, '_> {
                 |&branch: &usize| all.iter().filter(|&&it| decision(it) == decision(branch)).count() == 1;
             let branches: Vec<usize> = all.iter().copied().filter(goes_one_way).collect();
             let throws = matches!(test.expected.get(&test.focus), Some(Expected::Throws { .. }));
-            let is_affordable = whole.steps <= SLOW_PROGRAM_STEPS && !self.meter.is_late(PROOFS_END);
+            let is_affordable = whole.steps <= SLOW_PROGRAM_STEPS && !self.meter.is_past(PROOFS_END);
             let deciding = if is_affordable && !throws { self.deciding(test, &branches)? } else { Vec::new() };
             let decisions = all.iter().map(|&branch| decision_of(layout, branch)).collect();
             let mut probes = whole.probes;

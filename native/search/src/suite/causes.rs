@@ -35,7 +35,7 @@ impl SuiteBuilder<'_, '_> {
     pub fn prove_causes(&mut self, tests: &mut [TestCase], paths: &[TakenPath]) -> Result<(), Stopped> {
         let (mut omissions, mut outcomes) = (Vec::new(), Vec::new());
         for at in 0..tests.len() {
-            if self.meter.is_late(PROOFS_END) {
+            if self.meter.is_past(PROOFS_END) {
                 break;
             }
             let test = &tests[at];

@@ -105,7 +105,8 @@ impl SuiteBuilder<'_, '_> {
             return Ok(true);
         }
         let guards = self.mistakes.negated_guards.clone();
-        Ok(self.only_in_call(program, focus, &guards)?.iter().any(fails))
+        // A guard may be there so that the call does not throw.
+        Ok(self.only_in_call(program, focus, &guards)?.iter().any(|it| it.crashed || fails(it)))
     }
 
     /// Empties the method that is called. If that is not the target's, it empties in turn those that the call leads to.
