@@ -34,6 +34,11 @@ pub fn phrase(sentence: &str, known: &str) -> Option<String> {
     };
     let verb = verb.to_owned();
     let mut object: Vec<String> = all.into_iter().skip(1).filter(|word| !is_in(LEFT_OUT, word)).collect();
+    // Of "a copy of this amount with the fee added", only what follows the amount says anything.
+    if object.starts_with(&["Copy".to_owned(), "Of".to_owned()]) {
+        let change = object.iter().position(|word| word == "With" || word.ends_with("ed"))?;
+        object.drain(1..change);
+    }
     object.truncate(object.iter().position(|word| is_in(ENDS, word)).unwrap_or(object.len()));
     if is_in(LINKS, object.first()?) {
         return None;
@@ -65,6 +70,10 @@ mod tests {
     fn a_sentence_is_cut_to_its_verb_and_object() {
         assert_eq!(phrase("Returns the change", "pay").unwrap(), "ReturnsChange");
         assert_eq!(phrase("Get the number of items that are in the cart", "size").unwrap(), "ReturnsNumberOfItems");
+        assert_eq!(
+            phrase("Returns a copy of this bill with the fee added", "plus").unwrap(),
+            "ReturnsCopyWithFeeAdded"
+        );
         assert_eq!(phrase("Parses the given text", "parse"), None);
         assert_eq!(phrase("Returns true if it is empty", "isEmpty"), None);
         assert_eq!(phrase("How much to take off an order", "on"), None);

@@ -185,6 +185,12 @@ impl Title {
             Some(Circumstance { feature: Some(feature), .. }) if *is_general => {
                 format!("{}Handles{feature}", self.method)
             }
+            // Each overload has its ordinary case.
+            Some(Circumstance { text: overload, weight: Weight::Overload, .. })
+                if alone.as_ref().is_some_and(|it| self.method.len() + it.len() + overload.len() <= LONGEST) =>
+            {
+                format!("{}{overload}", self.name_with(None))
+            }
             Some(circumstance) => format!("{}{text}{}", self.method, circumstance.text),
         }
     }

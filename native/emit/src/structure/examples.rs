@@ -1,7 +1,7 @@
 //! One-line tests of a method that show the same thing, and that no table has taken, become the lines of one test.
 //! Apart, they could only be told from each other by details of their inputs.
 
-use mockless_model::{Expected, Literal, OpKind, Statement, TestCase};
+use mockless_model::{Arg, BlockKind, Expected, Literal, OpKind, Statement, TestCase};
 
 use super::TestPlan;
 use super::pattern::grouped;
@@ -11,6 +11,7 @@ use crate::names::title::Title;
 const MOST_EXAMPLES: usize = 6;
 /// An example that takes more calls than this is no one-liner.
 const MOST_CALLS: usize = 3;
+const LONGEST_VALUES: usize = 80;
 
 /// Joins the tests that are examples of one behaviour. Each such test takes the place of its first example.
 pub fn gather(plans: Vec<TestPlan>) -> Vec<TestPlan> {
@@ -42,7 +43,17 @@ fn is_one_liner(plan: &TestPlan) -> bool {
     let is_part = |at: usize| uses(at) == 1 || (uses(at) > 1 && !has_effect(&statements[at].op));
     let is_value = |it: &Expected| !matches!(it, Expected::Throws { .. }) && it.others().is_empty();
     let is_fed = statements[case.focus].receiver().is_some_and(|var| has_effect(&statements[var].op));
+    let given = statements.iter().flat_map(|it| &it.args).filter_map(|arg| match arg {
+        Arg::Literal(literal) => Some(literal.clone()),
+        Arg::Var(_) => None,
+    });
+    let literals = given.chain(case.expected.values().flat_map(Expected::literals));
+    let length: usize = literals.map(|it| it.text().map_or(1, |text| text.units().len())).sum();
     plan.shares()
+        && length <= LONGEST_VALUES
+        && !statements
+            .iter()
+            .any(|it| matches!(&it.op.kind, OpKind::Block(block) if block.kind == BlockKind::Extracted))
         && plan.table.is_none()
         && plan.options.resources.is_empty()
         && plan.options.expected.is_empty()

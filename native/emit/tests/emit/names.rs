@@ -120,7 +120,7 @@ fn a_name_claims_no_more_than_the_assertions_show() {
     let cases = vec![
         (call(project, &[], "evaluate", args!["--verbose"], equals("verbose")), "evaluateRemovesDoubleHyphen"),
         (call(project, &[], "merge", args!["apple"], merged), "mergeHandlesPlainText"),
-        (call(project, &[], "kind", args![], null), "kindReturnsNullKindForNewParser"),
+        (call(project, &[], "kind", args![], null), "kindReturnsNullKindByDefault"),
         (changing("setCode", "Pen ", "getCode", "Pen"), "setCodeTrimsCode"),
         (changing("rename", "Pen", "getCode", "pen"), "renameLowerCasesCode"),
         (changing("admit", "Ada", "describe", "1 guest"), "admitUpdatesDescription"),

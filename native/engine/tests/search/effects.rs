@@ -177,7 +177,7 @@ fn the_objects_in_an_array_are_read() {
 
 #[test]
 fn each_element_is_asserted_by_what_tells_it_from_the_others() {
-    check("Beds", ".twin(", &[".get(0)", ".get(1)", "getNumber())"], &["getSprings"]);
+    check("Beds", ".twin(", &[".stream().map(Bed::getNumber)"], &["getSprings", ".size()"]);
 }
 
 #[test]

@@ -74,8 +74,13 @@ impl Project {
 
     /// The source of a new file, which has compiled and passed.
     pub fn check(&self, tests: &[TestCase]) -> String {
-        let source = self.first_run(tests).source;
-        assert_eq!(self.run(&source), tests.len(), "{source}");
+        let Rendered { source, methods, .. } = self.first_run(tests);
+        assert_eq!(methods.len(), tests.len(), "{source}");
+        // Each row of a table runs by itself, and the examples of one method run together.
+        let mut runs: Vec<&str> = methods.iter().map(|method| method.name.as_str()).collect();
+        runs.sort_unstable();
+        runs.dedup_by(|one, other| one == other && source.contains(&format!(" {one}()")));
+        assert_eq!(self.run(&source), runs.len(), "{source}");
         assert!(
             source.lines().all(|line| line.chars().count() <= self.style.conventions.line_length),
             "a line is too long:\n{source}"
