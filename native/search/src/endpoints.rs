@@ -24,6 +24,8 @@ pub struct Controller {
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     pub handler: Member,
+    /// The methods that fill the model before the handler runs.
+    pub model_methods: Vec<Member>,
     pub verb: String,
     pub route: String,
     /// A value that has parts stands before those.

@@ -46,6 +46,10 @@ impl WebWriter<'_, '_> {
                 }
                 self.named("model", "attribute", name, Some(expected))
             }
+            (ResponsePart::FieldError { object, field }, Claim::Exists) => {
+                let field = self.quoted(field);
+                self.named("model", "attributeHasFieldErrors", object, Some(field))
+            }
             (ResponsePart::FieldError { object, field }, _) => {
                 let arguments = vec![self.quoted(object), self.quoted(field), self.expected(claim, true)];
                 self.of("model", "attributeHasFieldErrorCode", arguments)

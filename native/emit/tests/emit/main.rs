@@ -10,6 +10,7 @@ mod jdk;
 mod merges;
 mod names;
 mod records;
+mod requests;
 mod reruns;
 mod source_tests;
 mod structure;

@@ -143,6 +143,9 @@ impl Catalog<'_> {
     /// Whether a method without parameters shows the state of its object.
     fn observes(&self, ty: &Type, method: &Inherited<MethodInfo>, from_jdk: bool) -> bool {
         let (name, origin) = (&*method.info.name, self.origin(&method.declarer));
+        if super::servlets::is_idle_read(ty, name) {
+            return false;
+        }
         // Another library may reword its `toString` in any release, unless that is the whole value.
         if name == "toString" && origin != Origin::Project {
             return self.is_printable(ty);

@@ -17,6 +17,7 @@ mod properties;
 mod provided;
 mod reach;
 mod readers;
+mod servlets;
 mod stats;
 mod suppliers;
 mod unreal;
@@ -50,6 +51,7 @@ pub(crate) use producers::{Producer, Source};
 pub(crate) use properties::Setter;
 use reach::Reach;
 pub(crate) use readers::{Key, ReadPath, is_copy};
+pub(crate) use servlets::reads_chain;
 pub(crate) use stats::OpStats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -96,6 +96,9 @@ impl Catalog<'_> {
             // Offer only the embedded database, since any other connection or pool needs a server.
             return self.share(1.0, blocks, found);
         }
+        if let Some(op) = self.servlet_stand_in(wanted) {
+            return self.share(1.0, vec![Source::Op(op)], found);
+        }
         if let Some(fake) =
             crate::fake_of(self.index, &class.name).filter(|_| !self.subject.family.contains(&class.name))
             && self.index.is_accessible(&fake.name, self.package)

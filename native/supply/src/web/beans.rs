@@ -1,7 +1,7 @@
 //! Lists the properties of a form's object or of a JSON body as inputs.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Annotation, Carrier, ClassInfo, ClassName, Literal, Origin, Type};
+use mockless_model::{Annotation, Carrier, ClassInfo, ClassName, FieldInfo, Literal, Origin, Type};
 use mockless_search::endpoints::{Input, InputKind, Need, Rule};
 
 use super::inputs::InputReader;
@@ -196,10 +196,7 @@ pub fn bean_class(index: &ClassIndex, ty: &Type) -> Option<std::sync::Arc<ClassI
 fn properties(index: &ClassIndex, ty: &Type) -> Vec<Property> {
     let classes = ty.class_name().map(|name| lineage(index, name)).unwrap_or_default();
     let methods = || classes.iter().flat_map(|class| &class.methods);
-    let mut fields = index.fields(ty);
-    fields.retain(|it| !it.info.flags.is_static());
-    fields.sort_by_key(|it| std::cmp::Reverse(classes.iter().position(|class| class.name == it.declarer)));
-    let property = |field: mockless_model::FieldInfo| {
+    let property = |field: FieldInfo| {
         let (name, mut annotations) = (field.name.to_string(), field.annotations);
         let [setter, getter, flag] = ["set", "get", "is"].map(|prefix| format!("{prefix}{}", upper_first(&name)));
         let accessors = methods().filter(|it| [&setter, &getter, &flag].iter().any(|name| ***name == *it.name));
@@ -211,7 +208,20 @@ fn properties(index: &ClassIndex, ty: &Type) -> Vec<Property> {
         let is_settable = !taken.is_empty() || methods().any(|it| *it.name == *setter && it.flags.is_public());
         Property { name, ty: field.ty, annotations, is_settable }
     };
-    fields.into_iter().map(|field| property(field.info)).collect()
+    fields_of(index, ty).into_iter().map(property).collect()
+}
+
+/// The instance fields of a class and of those above it, private ones too, with the type arguments filled in.
+pub fn fields_of(index: &ClassIndex, ty: &Type) -> Vec<FieldInfo> {
+    let mut fields = Vec::new();
+    for class in ty.class_name().map(|name| lineage(index, name)).unwrap_or_default().iter().rev() {
+        let seen = index.as_super(ty, &class.name);
+        let arguments = seen.as_ref().map_or(&[][..], Type::arguments).iter().map(Type::without_wildcard);
+        let bindings = class.type_params.iter().map(|it| it.name.clone()).zip(arguments).collect();
+        let own = class.fields.iter().filter(|it| !it.flags.is_static() && !it.flags.is_synthetic());
+        fields.extend(own.map(|field| FieldInfo { ty: field.ty.substitute(&bindings), ..field.clone() }));
+    }
+    fields
 }
 
 fn is_entity(class: &ClassInfo) -> bool {

@@ -99,7 +99,8 @@ impl<'a> InputReader<'a> {
 
     /// The methods that fill the model before any handler runs.
     pub fn model_methods(&self) -> impl Iterator<Item = &'a Handler> + use<'a> {
-        self.siblings.iter().filter(|it| find(&it.method.annotations, "ModelAttribute").is_some())
+        let is_handler = |it: &Handler| it.method.annotations.iter().any(|it| it.local().ends_with("Mapping"));
+        self.siblings.iter().filter(move |it| find(&it.method.annotations, "ModelAttribute").is_some() && !is_handler(it))
     }
 
     fn add_parameter(&mut self, param: &Param) -> Option<()> {
@@ -184,7 +185,10 @@ impl<'a> InputReader<'a> {
             kind = InputKind::Moment(pattern);
         }
         let rules = if element.is_some() { Vec::new() } else { constraints::rules(annotations, &kind) };
-        let examples = kinds::examples(&ty, annotations);
+        let mut examples = kinds::examples(&ty, annotations);
+        if kind == InputKind::Text && examples.is_empty() {
+            examples = kinds::constants_named(self.project.index, name);
+        }
         Some(Input { rules, examples, ..Input::new(carrier, name, kind, Need::Usual) })
     }
 

@@ -1,10 +1,10 @@
 //! Says how a value of a simple type is spelt in a request.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Annotation, ClassInfo, ClassName, Literal, MethodCode, Primitive, Type};
+use mockless_model::{Annotation, ClassInfo, ClassName, Literal, MethodCode, Origin, Primitive, Type};
 use mockless_search::endpoints::InputKind;
 
-use super::{Project, find};
+use super::{Project, find, upper_first};
 
 /// The classes of dates and times, by their simple names, and how Jackson and Spring read each by default.
 const MOMENTS: [(&str, &str); 10] = [
@@ -28,6 +28,7 @@ const TEXTS: [(&str, &str); 6] = [
     ("java/time/Duration", "PT15M"),
     ("java/time/ZoneId", "Europe/Paris"),
 ];
+const MOST_CONSTANTS: usize = 3;
 const WORDS_OF_DATES: [&str; 7] = ["date", "day", "deadline", "time", "from", "since", "until"];
 
 /// `None` if a value of this type is not sent as one text, number or flag.
@@ -74,6 +75,13 @@ fn choices(index: &ClassIndex, class: &ClassInfo, is_json: bool) -> Option<Vec<S
         values.extend(texts.map(|text| text.to_string()).filter(|text| !names.contains(text)));
     }
     Some(if values.is_empty() { names } else { values }).filter(|all| !all.is_empty())
+}
+
+/// The first constants of each of the project's enums that has this name, for a text that the code turns into one.
+pub fn constants_named(index: &ClassIndex, name: &str) -> Vec<String> {
+    let classes = index.named(&upper_first(name)).into_iter().filter_map(|class| index.class(&class));
+    let enums = classes.filter(|class| class.origin == Origin::Project && class.flags.is_enum());
+    enums.filter_map(|class| choices(index, &class, false)).flat_map(|all| all.into_iter().take(MOST_CONSTANTS)).collect()
 }
 
 /// The values that the API's documentation gives, or that the type needs.

@@ -358,8 +358,7 @@ fn classes_of_data<'t>(project: &Project, types: impl Iterator<Item = &'t Type>)
         let Some(class) = ty.class_name().and_then(|name| project.index.class(name)) else { continue };
         waiting.extend((ty.arguments().len() < class.type_params.len()).then(Type::object));
         if found.insert(class.name.clone()) && super::beans::bean_class(project.index, &ty).is_some() {
-            let fields = project.index.fields(&ty).into_iter().filter(|it| !it.info.flags.is_static());
-            waiting.extend(fields.map(|field| field.info.ty));
+            waiting.extend(super::beans::fields_of(project.index, &ty).into_iter().map(|field| field.ty));
         }
     }
     found

@@ -87,6 +87,7 @@ pub fn endpoints(project: &Project, controller: &ClassInfo) -> Vec<Endpoint> {
         }
         let endpoint = Endpoint {
             handler: handler.method.member_of(&handler.declarer),
+            model_methods: reader.model_methods().map(|it| it.method.member_of(&it.declarer)).collect(),
             verb: reader.verb,
             route,
             inputs: reader.inputs,

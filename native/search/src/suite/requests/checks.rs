@@ -112,9 +112,10 @@ impl<'t, 'a> Chooser<'t, 'a> {
             "status" => (0, ResponsePart::Status, Some(Claim::Is(Datum::Number(fact.value.clone())))),
             "redirect" => (0, ResponsePart::Redirect, Some(self.of_url(&fact.value, true, &mut keys))),
             "view" if has_content => (0, ResponsePart::View, Some(Claim::Is(Datum::text(&fact.value)))),
-            "error" if fact.kind == 's' && has_content => {
+            "error" if has_content => {
                 let (object, field) = name.split_once('|').map(|(it, field)| (it.to_owned(), field.to_owned()))?;
-                (0, ResponsePart::FieldError { object, field }, Some(Claim::Is(Datum::text(&fact.value))))
+                let claim = if fact.kind == 's' { Claim::Is(Datum::text(&fact.value)) } else { Claim::Exists };
+                (0, ResponsePart::FieldError { object, field }, Some(claim))
             }
             "header"
                 if name == "Location" && reply.get("redirect") == Some(&fact.value) && reply.status() / 100 == 3 =>
@@ -161,11 +162,14 @@ impl<'t, 'a> Chooser<'t, 'a> {
                 };
                 let rank = match (property, &claim) {
                     _ if reply.has_field_errors() => UNTELLING_RANK,
-                    (None, Some(Claim::Exists)) => 4,
+                    (None, Some(Claim::Exists)) => 5,
                     (None, _) if !of_item => 1,
-                    _ if self.given.contains(&fact.value) && fact.kind == 's' => 2,
+                    _ if self.given.contains(&fact.value) && fact.kind == 's' => {
+                        // A name tells a reader best which object this is.
+                        2 + u32::from(!property.is_none_or(|it| it.to_lowercase().ends_with("name")))
+                    }
                     _ if keys.is_empty() => UNTELLING_RANK,
-                    _ => 3,
+                    _ => 4,
                 };
                 (
                     rank,

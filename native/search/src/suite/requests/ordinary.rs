@@ -232,6 +232,33 @@ impl<'a> Stage<'_, 'a, '_> {
                 None => kept += 1,
             }
         }
+        if best.scenario.world.recipe.answers.is_some() {
+            best = self.with_fewer_answers(best)?;
+        }
+        Ok(best)
+    }
+
+    /// Leaves out each answer of a fake without which the response is the same.
+    fn with_fewer_answers(&mut self, mut best: Trial<'a>) -> Result<Trial<'a>, Stopped> {
+        let world = &best.scenario.world;
+        let first = world.beans.iter().chain(world.rows.iter().map(|(_, var)| var)).max().map_or(0, |last| last + 1);
+        let mut at = world.program.len();
+        while at > first {
+            let world = best.scenario.world.clone();
+            at = at.min(world.program.len()) - 1;
+            let is_answer = world.program.statements[at].receiver().is_some_and(|it| world.program.statements[it].op.is_single());
+            if !is_answer || world.program.is_used(at) || world.program.statements[at].vars().any(|it| world.rows.iter().any(|(_, row)| *row == it)) {
+                continue;
+            }
+            // The objects that were made for it go too, with the calls that filled them.
+            let made = edit::with_inputs(&world.program, 1 << at) & !edit::first(first);
+            let objects = (first..at).filter(|&it| edit::has(made, it) && !world.program.statements[it].op.is_single());
+            let program = edit::remove(&world.program, edit::mask(objects.chain([at])));
+            let (recipe, beans, rows) = (world.recipe.clone(), world.beans.clone(), world.rows.clone());
+            let Some(smaller) = self.examined(World { recipe, program, beans, rows, offers: Vec::new() })? else { continue };
+            let trial = self.try_out(Scenario { world: Rc::new(smaller), ..best.scenario.clone() })?;
+            best = trial.filter(|it| it.looks_like(&best)).unwrap_or(best);
+        }
         Ok(best)
     }
 

@@ -1,5 +1,7 @@
 //! Makes the requests that differ from a handler's ordinary one in one thing.
 
+use std::rc::Rc;
+
 use mockless_model::{Carrier, ClassName, Datum};
 
 use super::ordinary::Filling;
@@ -50,7 +52,7 @@ impl<'a> Stage<'_, 'a, '_> {
             let holds = match purpose {
                 Purpose::Violation => is_rejected && !is_alike,
                 Purpose::Limit => has_worked && trial.ends_like(ordinary),
-                _ => !is_alike && (trial.verdict != Verdict::Success || !trial.ends_like(ordinary)) && has_worked,
+                _ => !trial.ends_like(ordinary) && has_worked,
             };
             // The project's own refusal is a part of the API, even where the controller has no code for it.
             let refusal =
@@ -74,16 +76,25 @@ impl<'a> Stage<'_, 'a, '_> {
                 self.state.shown.extend(topic);
             }
             if purpose != Purpose::Limit && (purpose != Purpose::Gain || !trial.probes.is_subset(&ordinary.probes)) {
-                trial = self.with_less_set_up_for_cause(trial, &cause)?;
+                trial = self.with_less_set_up_than(ordinary, trial)?;
             }
             found.push(Candidate { trial, cause: Some(cause), purpose });
         }
         Ok(found)
     }
 
-    /// A row that the cause speaks of stays, even if the response does not show it.
-    fn with_less_set_up_for_cause(&mut self, trial: Trial<'a>, cause: &str) -> Result<Trial<'a>, Stopped> {
-        if cause.starts_with("there are several") { Ok(trial) } else { self.with_less_set_up(trial) }
+    /// Leaves out the rows that a variation does not need, unless the ordinary values would then end as its own do.
+    fn with_less_set_up_than(&mut self, ordinary: &Trial<'a>, trial: Trial<'a>) -> Result<Trial<'a>, Stopped> {
+        // If only the rows differ, they are the cause.
+        if trial.scenario.world.rows.len() > ordinary.scenario.world.rows.len() && trial.scenario.values == ordinary.scenario.values {
+            return Ok(trial);
+        }
+        let smaller = self.with_less_set_up(trial.clone())?;
+        if Rc::ptr_eq(&smaller.scenario.world, &trial.scenario.world) || trial.scenario.values == ordinary.scenario.values {
+            return Ok(smaller);
+        }
+        let usual = self.try_out(Scenario { world: smaller.scenario.world.clone(), ..ordinary.scenario.clone() })?;
+        Ok(if usual.is_some_and(|it| it.ends_like(&smaller) && !ordinary.ends_like(&trial)) { trial } else { smaller })
     }
 
     /// The variations in what is stored: a row is missing, there are several, or one has the request's value already.
@@ -133,9 +144,9 @@ impl<'a> Stage<'_, 'a, '_> {
         }
 
         for recipe in
-            self.recipes(base.controller, base.endpoint)?.iter().filter(|_| base.endpoint.verb != "GET").take(2)
+            self.recipes(base.controller, base.endpoint)?.iter().filter(|it| base.endpoint.verb != "GET" && it.answers.is_none()).take(2)
         {
-            let Some(world) = self.world(base.controller, recipe)? else { continue };
+            let Some(world) = self.world(base.controller, &Recipe { answers: base.world.recipe.answers.clone(), ..recipe.clone() })? else { continue };
             for at in (0..inputs.len())
                 .filter(|&at| base.is_sent(at) && inputs[at].kind == InputKind::Text && base.key_of(at).is_none())
             {
@@ -225,7 +236,9 @@ fn of_values<'a>(base: &Scenario<'a>) -> Vec<Variation<'a>> {
     for (at, input) in inputs.iter().enumerate().filter(|(at, it)| base.can_send(*at) && it.need != Need::Fixed) {
         let plain = |text: &str, words: &str| (Some(Value::Plain(usual::typed(input, text))), words.to_owned());
         if base.values[at].is_none() {
-            let mut variation = varied(base, at, (full.values[at].clone(), "is given".to_owned()), Purpose::Gain);
+            let number = full.values[at].as_ref().filter(|it| matches!(it, Value::Plain(Datum::Number(_))));
+            let words = number.map_or("is given".to_owned(), titles::of_value);
+            let mut variation = varied(base, at, (full.values[at].clone(), words), Purpose::Gain);
             variation.purpose = if input.parent.is_none() { Purpose::Contract } else { Purpose::Gain };
             all.push(variation);
             if input.need == Need::Id {

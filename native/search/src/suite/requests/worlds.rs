@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mockless_model::{Arg, ClassName, Datum, Literal, OpKind, Origin, Program, Type};
+use mockless_model::{Arg, ClassName, Datum, Literal, Member, OpKind, Origin, Program, Type};
 use tracing::debug;
 
 use super::ordinary::spelling;
@@ -10,6 +10,7 @@ use super::rows::{self, RowMaker};
 use super::scenario::{Key, text_of};
 use super::{Stage, links};
 use crate::catalog::{Catalog, OpId};
+use crate::chance::Chance;
 use crate::compose::Need;
 use crate::edit;
 use crate::endpoints::{Controller, Endpoint};
@@ -23,6 +24,8 @@ pub struct Recipe {
     pub rows: Vec<ClassName>,
     /// Whether a user is signed in, and other ambient state is set.
     pub has_state: bool,
+    /// The methods for which the fakes get answers, and the seed by which those are chosen.
+    pub answers: Option<(Vec<Member>, u64)>,
 }
 
 pub struct World {
@@ -50,9 +53,10 @@ pub struct Offer {
 impl Recipe {
     /// The recipes that have one thing less, the last thing first.
     pub fn smaller(&self) -> Vec<Recipe> {
-        let without = |at: usize| Recipe { rows: [&self.rows[..at], &self.rows[at + 1..]].concat(), ..*self };
-        let signed_out = self.has_state.then(|| Recipe { rows: self.rows.clone(), has_state: false });
-        signed_out.into_iter().chain((0..self.rows.len()).rev().map(without)).collect()
+        let without = |at: usize| Recipe { rows: [&self.rows[..at], &self.rows[at + 1..]].concat(), ..self.clone() };
+        let signed_out = self.has_state.then(|| Recipe { has_state: false, ..self.clone() });
+        let unanswered = self.answers.as_ref().map(|_| Recipe { answers: None, ..self.clone() });
+        signed_out.into_iter().chain(unanswered).chain((0..self.rows.len()).rev().map(without)).collect()
     }
 }
 
@@ -104,8 +108,14 @@ impl Stage<'_, '_, '_> {
         let Some(bare) = self.world(controller, &Recipe::default())? else { return Ok(Vec::new()) };
         let rows = rows::needed(self.builder.composer, &bare.program, endpoint);
         let has_state = !self.builder.composer.catalog.states_before_request(Some(&endpoint.handler)).is_empty();
-        let all = [rows.clone(), [rows.clone(), rows].concat(), Vec::new()];
-        let mut recipes = Vec::from(all.map(|rows| Recipe { rows, has_state }));
+        let of = |rows: Vec<ClassName>| Recipe { rows, has_state, answers: None };
+        let mut recipes = vec![of(rows.clone()), of([rows.clone(), rows.clone()].concat()), of(Vec::new())];
+        let mut methods: Vec<Member> = endpoint.model_methods.iter().chain([&endpoint.handler]).cloned().collect();
+        methods.retain(|it| self.builder.composer.catalog.needs(it).is_some_and(|needs| !needs.answers.is_empty()));
+        if !methods.is_empty() {
+            let answered = |seed: u64| Recipe { answers: Some((methods.clone(), seed)), ..of(rows.clone()) };
+            recipes.splice(0..0, (0..TRIES_FOR_ANSWERS).map(answered));
+        }
         recipes.dedup();
         Ok(recipes)
     }
@@ -126,6 +136,17 @@ impl Stage<'_, '_, '_> {
                 let (mut program, rows) = (maker.program, maker.rows);
                 if recipe.has_state {
                     self.builder.composer.append_request_state(&mut program);
+                }
+                if let Some((methods, seed)) = &recipe.answers {
+                    // The same seed gives the same answers, so that two set-ups differ only in what their recipes do.
+                    let composer = &mut *self.builder.composer;
+                    let before = composer.strangeness(&program);
+                    let chance = std::mem::replace(&mut composer.chance, Chance::new(seed + TRIES_FOR_ANSWERS * attempt as u64));
+                    methods.iter().for_each(|method| composer.arrange(&mut program, method));
+                    composer.chance = chance;
+                    if composer.strangeness(&program) > before + MOST_STRANGENESS_OF_ANSWERS {
+                        continue;
+                    }
                 }
                 world = self.examined(World {
                     recipe: recipe.clone(),
@@ -150,6 +171,15 @@ impl Stage<'_, '_, '_> {
         for _ in 0..TRIES_FOR_CONTROLLER {
             let mut program = Program::default();
             let Some(beans) = self.beans(controller, &mut program, None) else { continue };
+            // Rows that a fake is made with would be there in every test, whatever its recipe.
+            for at in 0..program.len() {
+                let is_of_fake = |user: &mockless_model::Statement| {
+                    user.args == [Arg::Var(at)] && self.builder.composer.catalog.origin_of_type(&user.op.returns) == Origin::Test
+                };
+                if program.statements[at].op.kind == OpKind::ArrayOf && program.statements.iter().any(is_of_fake) {
+                    program.statements[at].args.clear();
+                }
+            }
             let needed = edit::with_inputs(&program, edit::mask(beans.iter().copied()));
             let made = (edit::keep(&program, needed), beans.iter().map(|&var| edit::rank(needed, var)).collect());
             all.extend((!all.contains(&made)).then_some(made));
