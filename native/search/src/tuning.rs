@@ -768,6 +768,7 @@ pub const FINISHING_REQUESTS_SHARE: f64 = 0.4;
 pub const MOST_SHARE_OF_REQUESTS: f64 = 0.8;
 pub const TRIES_FOR_CONTROLLER: usize = 12;
 pub const TRIES_FOR_ROWS: usize = 3;
+pub const TRIES_FOR_TABLE_ROW: usize = 6;
 pub const TRIES_FOR_ANSWERS: u64 = 3;
 pub const MOST_STRANGENESS_OF_ANSWERS: u32 = 12;
 pub const LONGEST_SET_UP_OF_REQUEST: usize = 90;

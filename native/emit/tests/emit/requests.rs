@@ -24,7 +24,10 @@ fn member(class: &str, name: &str, descriptor: &str) -> Member {
 fn posting(outcome: &str, checks: &[(ResponsePart, Claim)]) -> TestCase {
     let mut program = Program::default();
     let [mvc, order] = ["shop/MockMvc", "shop/Order"].map(|class| {
-        program.push(&Op::new(OpKind::Construct(member(class, "<init>", "()V")), Vec::new(), &Type::class(class)), Vec::new())
+        program.push(
+            &Op::new(OpKind::Construct(member(class, "<init>", "()V")), Vec::new(), &Type::class(class)),
+            Vec::new(),
+        )
     });
     let getter = OpKind::Call(member("shop/Order", "getId", "()Ljava/lang/Long;"));
     let getter = Op::new(getter, vec![Type::class("shop/Order")], &Type::class("java/lang/Long"));

@@ -29,7 +29,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{ClassName, Literal, MethodInfo, Op, OpKind, Primitive, Program, Type};
+use mockless_model::{ClassName, Literal, Member, MethodInfo, Op, OpKind, Primitive, Program, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Subject;
@@ -114,6 +114,8 @@ pub(crate) struct Catalog<'a> {
     /// The ambient state that programs may set, since the worker restores it.
     pub states: Vec<crate::ambient::State>,
     pub rows: RowOps,
+    /// The handler of the request whose effects are being read.
+    pub requested: Option<Member>,
     pub writers: Vec<writers::Writer>,
     pub readers: readers::Readers,
 }
@@ -191,6 +193,7 @@ impl<'a> Catalog<'a> {
             needs: FxHashMap::default(),
             states: Vec::new(),
             rows: RowOps::default(),
+            requested: None,
             writers: Vec::new(),
             readers: Default::default(),
         };

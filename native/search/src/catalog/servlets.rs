@@ -48,6 +48,8 @@ pub(crate) fn reads_chain(op: &Op) -> bool {
 
 /// Whether a method of Spring's response or chain is not worth an assertion.
 pub(super) fn is_idle_read(owner: &Type, method: &str) -> bool {
-    let is_output = |it: &ClassName| it.package() == SUPPORT && ["MockHttpServletResponse", "MockFilterChain"].contains(&it.local());
+    let is_output = |it: &ClassName| {
+        it.package() == SUPPORT && ["MockHttpServletResponse", "MockFilterChain"].contains(&it.local())
+    };
     owner.class_name().is_some_and(is_output) && !READS.contains(&method)
 }

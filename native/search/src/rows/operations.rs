@@ -164,11 +164,13 @@ impl<'a> Catalog<'a> {
 
     /// The reads of the test database that may show what this call has stored, each with its one argument.
     pub fn database_reads(&mut self, receiver: TypeId, call: &Op) -> Vec<(OpId, Literal)> {
-        let (Some(database), Some(method)) = (self.database(), call.member()) else { return Vec::new() };
+        let requested = self.requested.clone();
+        let (Some(database), Some(method)) = (self.database(), call.member().or(requested.as_ref())) else {
+            return Vec::new();
+        };
         let is_question = starts_with_word(&method.name, &QUESTIONS)
             && !starts_with_word(&method.name, &["getNext", "getOr", "findOr"])
-            && call.returns != Type::Void
-            && method.owner.package() != "org/springframework/test/web/servlet";
+            && call.returns != Type::Void;
         if self.ty(receiver).class_name() != Some(&database.class) || is_question {
             return Vec::new();
         }

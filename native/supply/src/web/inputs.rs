@@ -100,7 +100,9 @@ impl<'a> InputReader<'a> {
     /// The methods that fill the model before any handler runs.
     pub fn model_methods(&self) -> impl Iterator<Item = &'a Handler> + use<'a> {
         let is_handler = |it: &Handler| it.method.annotations.iter().any(|it| it.local().ends_with("Mapping"));
-        self.siblings.iter().filter(move |it| find(&it.method.annotations, "ModelAttribute").is_some() && !is_handler(it))
+        self.siblings
+            .iter()
+            .filter(move |it| find(&it.method.annotations, "ModelAttribute").is_some() && !is_handler(it))
     }
 
     fn add_parameter(&mut self, param: &Param) -> Option<()> {

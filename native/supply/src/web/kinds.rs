@@ -81,7 +81,10 @@ fn choices(index: &ClassIndex, class: &ClassInfo, is_json: bool) -> Option<Vec<S
 pub fn constants_named(index: &ClassIndex, name: &str) -> Vec<String> {
     let classes = index.named(&upper_first(name)).into_iter().filter_map(|class| index.class(&class));
     let enums = classes.filter(|class| class.origin == Origin::Project && class.flags.is_enum());
-    enums.filter_map(|class| choices(index, &class, false)).flat_map(|all| all.into_iter().take(MOST_CONSTANTS)).collect()
+    enums
+        .filter_map(|class| choices(index, &class, false))
+        .flat_map(|all| all.into_iter().take(MOST_CONSTANTS))
+        .collect()
 }
 
 /// The values that the API's documentation gives, or that the type needs.

@@ -22,7 +22,10 @@ impl SuiteBuilder<'_, '_> {
         let mut reading = self.read_effects(base)?;
         let catalog = &self.composer.catalog;
         let mut needed = [catalog.describe(&reading), catalog.spared_state(&reading)].concat();
-        needed.extend((reading.end..reading.program.len()).filter(|&at| crate::catalog::reads_chain(&reading.program.statements[at].op)));
+        needed.extend(
+            (reading.end..reading.program.len())
+                .filter(|&at| crate::catalog::reads_chain(&reading.program.statements[at].op)),
+        );
         let all = [needed.clone(), catalog.further_reads(&reading)].concat();
         // Try again with fewer reads, since one of them may decide by the clock or fail in other surroundings.
         let mut attempts = [all, needed, Vec::new()].map(|wanted| reading.pick(wanted, MOST_OBSERVERS)).to_vec();
@@ -71,8 +74,10 @@ impl SuiteBuilder<'_, '_> {
             spared.retain(|&position| does_nothing || catalog.is_worth_keeping(reading, position));
             effects.extend(in_test(&spared));
         }
-        let passed_on = (reading.end..reading.program.len()).filter(|&at| crate::catalog::reads_chain(&reading.program.statements[at].op));
-        let passed_on: Vec<usize> = in_test(&passed_on.collect::<Vec<_>>()).into_iter().filter(|it| !effects.contains(it)).collect();
+        let passed_on = (reading.end..reading.program.len())
+            .filter(|&at| crate::catalog::reads_chain(&reading.program.statements[at].op));
+        let passed_on: Vec<usize> =
+            in_test(&passed_on.collect::<Vec<_>>()).into_iter().filter(|it| !effects.contains(it)).collect();
         effects.extend(passed_on.into_iter().filter(|_| !does_nothing));
         // The result comes last, since all that is left to say of it is that it is there, or is the receiver.
         let mut further = in_test(&[catalog.further_reads(reading), vec![reading.focus]].concat());

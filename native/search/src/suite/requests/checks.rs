@@ -189,6 +189,12 @@ impl<'t, 'a> Chooser<'t, 'a> {
         let depth = path.matches('.').count() as u32;
         let is_default = ["", "0", "0.0", "false"].contains(&fact.value.as_str());
         match self.given.contains(&fact.value) {
+            _ if depth == 1
+                && fact.value == self.trial.reply.status().to_string()
+                && self.trial.reply.status() >= 400 =>
+            {
+                UNTELLING_RANK
+            }
             true => depth.max(1),
             false if is_default && depth > 1 => UNTELLING_RANK,
             false => depth + 1 + 2 * u32::from(is_default),

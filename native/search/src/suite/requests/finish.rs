@@ -25,6 +25,7 @@ impl<'a> Stage<'_, 'a, '_> {
     pub(super) fn finish(&mut self, candidate: &Candidate<'a>, rank: usize) -> Result<Option<RequestTest>, Stopped> {
         let (trial, catalog) = (&candidate.trial, &mut self.builder.composer.catalog);
         let Some(base) = trial.scenario.program(catalog) else { return Ok(None) };
+        catalog.requested = Some(trial.scenario.endpoint.handler.clone());
         let (focus, is_brief) = (base.len() - 1, candidate.purpose == Purpose::Limit);
         let chooser = Chooser::new(catalog.index, trial);
         let mut planned =

@@ -11,6 +11,7 @@ mod reply;
 mod rows;
 mod scenario;
 mod state;
+mod tables;
 mod titles;
 mod usual;
 mod variations;
@@ -149,8 +150,10 @@ impl<'a> Requests<'a> {
         let mut stage = Stage { builder, state: self };
         for ((test, path), kills) in suite.tests.iter_mut().zip(&*paths).zip(&suite.kills) {
             if !stage.is_out_of_time(None)
-                && let Some(request) = stage.adopted(test, &path.probes, kills)?
+                && let Some(mut request) = stage.adopted(test, &path.probes, kills)?
             {
+                request.restoration.blocks.append(&mut test.restoration.blocks);
+                request.restoration.removals.append(&mut test.restoration.removals);
                 *test = request;
             }
         }

@@ -220,9 +220,9 @@ impl<'a> Stage<'_, 'a, '_> {
     pub(super) fn with_less_set_up(&mut self, mut best: Trial<'a>) -> Result<Trial<'a>, Stopped> {
         let controller = best.scenario.controller;
         let mut kept = 0;
-        while let Some(recipe) = best.scenario.world.recipe.smaller().into_iter().nth(kept) {
+        while let Some(recipe) = best.scenario.world.full_recipe().smaller().into_iter().nth(kept) {
             let world =
-                self.world(controller, &recipe)?.filter(|it| it.program.len() <= best.scenario.world.program.len());
+                self.world(controller, &recipe)?.filter(|it| it.program.len() < best.scenario.world.program.len());
             let trial = match world {
                 Some(world) => self.try_out(Scenario { world, ..best.scenario.clone() })?,
                 None => None,
@@ -246,8 +246,12 @@ impl<'a> Stage<'_, 'a, '_> {
         while at > first {
             let world = best.scenario.world.clone();
             at = at.min(world.program.len()) - 1;
-            let is_answer = world.program.statements[at].receiver().is_some_and(|it| world.program.statements[it].op.is_single());
-            if !is_answer || world.program.is_used(at) || world.program.statements[at].vars().any(|it| world.rows.iter().any(|(_, row)| *row == it)) {
+            let is_answer =
+                world.program.statements[at].receiver().is_some_and(|it| world.program.statements[it].op.is_single());
+            if !is_answer
+                || world.program.is_used(at)
+                || world.program.statements[at].vars().any(|it| world.rows.iter().any(|(_, row)| *row == it))
+            {
                 continue;
             }
             // The objects that were made for it go too, with the calls that filled them.
@@ -255,7 +259,9 @@ impl<'a> Stage<'_, 'a, '_> {
             let objects = (first..at).filter(|&it| edit::has(made, it) && !world.program.statements[it].op.is_single());
             let program = edit::remove(&world.program, edit::mask(objects.chain([at])));
             let (recipe, beans, rows) = (world.recipe.clone(), world.beans.clone(), world.rows.clone());
-            let Some(smaller) = self.examined(World { recipe, program, beans, rows, offers: Vec::new() })? else { continue };
+            let Some(smaller) = self.examined(World { recipe, program, beans, rows, offers: Vec::new() })? else {
+                continue;
+            };
             let trial = self.try_out(Scenario { world: Rc::new(smaller), ..best.scenario.clone() })?;
             best = trial.filter(|it| it.looks_like(&best)).unwrap_or(best);
         }

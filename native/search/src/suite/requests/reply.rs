@@ -125,8 +125,11 @@ impl Reply {
     /// The parts that the response has, with the sizes of its lists.
     pub fn outline(&self) -> Vec<(&str, &str)> {
         let is_size = |fact: &Fact| fact.key.starts_with("size:") || fact.key.ends_with("|size");
+        // A server sends no body with this status, though `MockMvc` keeps one.
+        let is_sent = |fact: &&Fact| self.status() != 204 || !fact.key.contains('$');
         self.facts
             .iter()
+            .filter(is_sent)
             .map(|fact| (fact.key.as_str(), if is_size(fact) { fact.value.as_str() } else { "" }))
             .collect()
     }

@@ -1,4 +1,4 @@
-//! Stores the rows that a request needs, through the repositories that the controller's collaborators have.
+//! Stores the rows that a request needs in fakes, and in the repositories that keep their rows in memory.
 
 use std::collections::VecDeque;
 
@@ -43,7 +43,7 @@ pub fn needed(composer: &mut Composer, beans: &Program, endpoint: &Endpoint) -> 
             input.kind == InputKind::Reference(class.clone()) || links::likeness(stem, class) == 2
         })
     };
-    let (callees, mut classes) = (callees(composer, &endpoint.handler), Vec::new());
+    let (callees, mut classes) = (callees(composer, &endpoint.handler), composer.tables_for(endpoint, is_named));
     for store in &stores {
         let holder = composer.catalog.ty(store.holder).class_name().cloned();
         let index = composer.catalog.index;
@@ -95,6 +95,7 @@ fn stores(composer: &mut Composer, beans: &Program) -> Vec<Store> {
         for save in SAVES.iter().flat_map(|name| catalog.calls_named(holder, name)).collect::<Vec<_>>() {
             if let [_, Type::Class(class, _)] = &catalog.op(save).op.params[..]
                 && catalog.origin(class) == Origin::Project
+                && catalog.table_of_type(&catalog.op(save).op.params[1]).is_none()
                 && found.iter().all(|known| known.class != *class)
             {
                 found.push(Store { class: class.clone(), holder, save });
@@ -129,6 +130,7 @@ impl<'c, 'a> RowMaker<'c, 'a> {
     /// Adds rows until there are as many of each class as it is listed. One that cannot be made is left out.
     pub fn add_all(&mut self, classes: &[ClassName]) {
         self.wanted = classes.to_vec();
+        self.rows = self.composer.add_table_rows(&mut self.program, classes);
         for (at, class) in classes.iter().enumerate() {
             let nth = classes[..at].iter().filter(|it| *it == class).count();
             let (length, count) = (self.program.len(), self.rows.len());

@@ -145,7 +145,8 @@ impl Scenario<'_> {
     pub fn program(&self, catalog: &mut Catalog) -> Option<Program> {
         let (items, keys) = self.items()?;
         let is_number = |position: usize| {
-            let ty = keys[position].getters.last().map(|op| &catalog.op(*op).op.returns);
+            let of_row = self.world.row(&keys[position]).map(|row| self.world.program.type_of(row));
+            let ty = keys[position].getters.last().map(|op| &catalog.op(*op).op.returns).or(of_row);
             ty.is_some_and(|ty| ty.unboxed().is_some() || ty.class_name().is_some_and(|it| it.package() == "java/math"))
         };
         let mut words = vec![self.endpoint.verb.clone(), self.endpoint.route.clone()];

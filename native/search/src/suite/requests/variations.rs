@@ -86,11 +86,15 @@ impl<'a> Stage<'_, 'a, '_> {
     /// Leaves out the rows that a variation does not need, unless the ordinary values would then end as its own do.
     fn with_less_set_up_than(&mut self, ordinary: &Trial<'a>, trial: Trial<'a>) -> Result<Trial<'a>, Stopped> {
         // If only the rows differ, they are the cause.
-        if trial.scenario.world.rows.len() > ordinary.scenario.world.rows.len() && trial.scenario.values == ordinary.scenario.values {
+        if trial.scenario.world.rows.len() > ordinary.scenario.world.rows.len()
+            && trial.scenario.values == ordinary.scenario.values
+        {
             return Ok(trial);
         }
         let smaller = self.with_less_set_up(trial.clone())?;
-        if Rc::ptr_eq(&smaller.scenario.world, &trial.scenario.world) || trial.scenario.values == ordinary.scenario.values {
+        if Rc::ptr_eq(&smaller.scenario.world, &trial.scenario.world)
+            || trial.scenario.values == ordinary.scenario.values
+        {
             return Ok(smaller);
         }
         let usual = self.try_out(Scenario { world: smaller.scenario.world.clone(), ..ordinary.scenario.clone() })?;
@@ -143,10 +147,17 @@ impl<'a> Stage<'_, 'a, '_> {
             });
         }
 
-        for recipe in
-            self.recipes(base.controller, base.endpoint)?.iter().filter(|it| base.endpoint.verb != "GET" && it.answers.is_none()).take(2)
+        for recipe in self
+            .recipes(base.controller, base.endpoint)?
+            .iter()
+            .filter(|it| base.endpoint.verb != "GET" && it.answers.is_none())
+            .take(2)
         {
-            let Some(world) = self.world(base.controller, &Recipe { answers: base.world.recipe.answers.clone(), ..recipe.clone() })? else { continue };
+            let Some(world) =
+                self.world(base.controller, &Recipe { answers: base.world.recipe.answers.clone(), ..recipe.clone() })?
+            else {
+                continue;
+            };
             for at in (0..inputs.len())
                 .filter(|&at| base.is_sent(at) && inputs[at].kind == InputKind::Text && base.key_of(at).is_none())
             {

@@ -87,14 +87,20 @@ impl World {
         })
     }
 
+    /// Its recipe with the rows that it really has, of which each comes after those that it refers to.
+    pub fn full_recipe(&self) -> Recipe {
+        Recipe { rows: self.rows.iter().map(|(class, _)| class.clone()).collect(), ..self.recipe.clone() }
+    }
+
+    /// Leaves out the rows of a class, and the later ones, which may refer to those.
     pub fn without(&self, class: &ClassName) -> Recipe {
-        let mut recipe = self.recipe.clone();
-        recipe.rows.retain(|it| it != class);
+        let mut recipe = self.full_recipe();
+        recipe.rows.truncate(recipe.rows.iter().position(|it| it == class).unwrap_or(0));
         recipe
     }
 
     pub fn with_second(&self, class: &ClassName) -> Recipe {
-        let mut recipe = self.recipe.clone();
+        let mut recipe = self.full_recipe();
         while recipe.rows.iter().filter(|it| *it == class).count() < 2 {
             recipe.rows.push(class.clone());
         }
@@ -141,7 +147,8 @@ impl Stage<'_, '_, '_> {
                     // The same seed gives the same answers, so that two set-ups differ only in what their recipes do.
                     let composer = &mut *self.builder.composer;
                     let before = composer.strangeness(&program);
-                    let chance = std::mem::replace(&mut composer.chance, Chance::new(seed + TRIES_FOR_ANSWERS * attempt as u64));
+                    let chance =
+                        std::mem::replace(&mut composer.chance, Chance::new(seed + TRIES_FOR_ANSWERS * attempt as u64));
                     methods.iter().for_each(|method| composer.arrange(&mut program, method));
                     composer.chance = chance;
                     if composer.strangeness(&program) > before + MOST_STRANGENESS_OF_ANSWERS {
@@ -174,7 +181,8 @@ impl Stage<'_, '_, '_> {
             // Rows that a fake is made with would be there in every test, whatever its recipe.
             for at in 0..program.len() {
                 let is_of_fake = |user: &mockless_model::Statement| {
-                    user.args == [Arg::Var(at)] && self.builder.composer.catalog.origin_of_type(&user.op.returns) == Origin::Test
+                    user.args == [Arg::Var(at)]
+                        && self.builder.composer.catalog.origin_of_type(&user.op.returns) == Origin::Test
                 };
                 if program.statements[at].op.kind == OpKind::ArrayOf && program.statements.iter().any(is_of_fake) {
                     program.statements[at].args.clear();
@@ -220,6 +228,10 @@ impl Stage<'_, '_, '_> {
         let mut keys: Vec<Key> = Vec::new();
         for (at, (class, var)) in world.rows.iter().enumerate() {
             let nth = world.rows[..at].iter().filter(|(other, _)| other == class).count();
+            // A table without an entity gives the key of its row.
+            if catalog.is_of_jdk(world.program.type_of(*var)) {
+                keys.push(Key { class: class.clone(), nth, getters: Vec::new() });
+            }
             let all = plain_properties(catalog, &world, *var).into_iter().take(MOST_OFFERS_OF_ROW);
             keys.extend(all.map(|getters| Key { class: class.clone(), nth, getters }));
         }
@@ -244,7 +256,8 @@ impl Stage<'_, '_, '_> {
                     continue;
                 };
                 let (catalog, ty) = (&self.builder.composer.catalog, program.type_of(read));
-                let getter = catalog.op(key.getters[0]).op.member().map_or("", |member| &member.name);
+                let getter =
+                    key.getters.first().and_then(|it| catalog.op(*it).op.member()).map_or("id", |member| &member.name);
                 let property = links::noun(getter.strip_prefix("get").unwrap_or(getter)).concat();
                 let (is_id, is_number) = (["id", "uuid"].contains(&property.as_str()), ty.unboxed().is_some());
                 let is_enum =
