@@ -371,6 +371,8 @@ impl<'a> Composer<'a> {
         if !is_arranged
             && let Some((recipe, var)) = self.chance.pick(&entry.stats.recipes)
             && program.len() + recipe.len() < self.catalog.longest_program()
+            // The rows of another program may have the unique values of those that this one has.
+            && !(crate::rows::has_rows(recipe) && crate::rows::has_rows(program))
             && self.chance.odds(reuse)
         {
             return Some(program.append(recipe) + var);

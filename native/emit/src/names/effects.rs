@@ -31,6 +31,9 @@ fn is_bookkeeping(view: &TestView, reading: &Reading) -> bool {
 
 /// What the call did to its receiver, its arguments and their collaborators.
 pub fn on_objects(view: &TestView, room: usize) -> Option<Outcome> {
+    if let Some(text) = super::rows::of_table(view.test, &view.verb(view.test.focus)) {
+        return Some(stating(text));
+    }
     let mut all = readings(view);
     all.retain(|it| it.root != view.test.focus);
     all.sort_by_key(|it| interest(view, it));

@@ -15,6 +15,7 @@ mod outcome;
 mod readings;
 mod requests;
 pub mod retitling;
+mod rows;
 mod summary;
 mod texts;
 pub mod title;

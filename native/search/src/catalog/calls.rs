@@ -41,7 +41,9 @@ impl Catalog<'_> {
             let reads_it = |block: &&Arc<Block>| block.kind == BlockKind::FileContent && block.params[0].ty == ty;
             calls.observers.extend(self.subject.blocks.iter().filter(reads_it).map(|block| self.block_op(block)));
         }
-        if is_handle {
+        // What a repository holds is read from the database itself.
+        if is_handle || self.database().is_some_and(|it| it.stores.iter().any(|it| ty.class_name() == Some(&it.class)))
+        {
             calls.observers.clear();
         }
         let calls = Rc::new(calls);

@@ -63,6 +63,9 @@ impl Composer<'_> {
 
     fn entity_argument(&mut self, program: &mut Program, need: Need, table: usize, siblings: &[Arg]) -> Option<usize> {
         let op = self.catalog.op(need.taker?.0).op.clone();
+        if self.is_element_of_holder(table, need.taker?) {
+            return self.new_row(program, table);
+        }
         if !self.rows_in_making.is_empty() {
             return self.parent(program, table, siblings);
         }

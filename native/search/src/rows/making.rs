@@ -5,7 +5,7 @@ use mockless_model::{Arg, Literal, Member, OpKind, Origin, Program, Type};
 use crate::catalog::{OpId, Shape, Source};
 use crate::compose::{Composer, Need};
 use crate::edit;
-use crate::suited::Slot;
+use crate::suited::{Param, Slot};
 use crate::tuning::*;
 
 impl Composer<'_> {
@@ -163,6 +163,9 @@ impl Composer<'_> {
                 .or_else(|| self.parent(program, table, siblings).and_then(|row| self.key_of(program, row, need.ty)));
         }
         if let Some(table) = self.catalog.table_of_type(&ty) {
+            if self.is_element_of_holder(table, taker) {
+                return self.new_row(program, table).map(Arg::Var);
+            }
             let parent = self.parent(program, table, siblings)?;
             // An entity that the code under test stores may cascade to its parent, which must then be in that session.
             let loads = self.is_row_for_call && self.chance.odds(LOADED_ROW_ODDS);
@@ -179,6 +182,13 @@ impl Composer<'_> {
         }
         program.statements.truncate(start);
         self.make(program, Need { depth: need.depth + 1, ..need })
+    }
+
+    /// Whether an entity is wanted for a list, and will be stored by the entity that gets that list.
+    pub(super) fn is_element_of_holder(&self, table: usize, taker: Param) -> bool {
+        let op = &self.catalog.op(taker.0).op;
+        let is_for_list = op.takes_any_number() || op.member().is_some_and(|it| it.owner.package() == "java/util");
+        is_for_list && self.catalog.database().is_some_and(|database| database.is_owned(table))
     }
 
     /// The constructor or factory for a date, a list or a value object. `None` leaves the choice to the search.
@@ -217,7 +227,14 @@ impl Composer<'_> {
             edit::literals(program).all(|(_, used)| used != *value)
                 && !siblings.contains(&Arg::Literal((*value).clone()))
         };
-        let unused: Vec<&Literal> = suited.values.iter().filter(is_unused).collect();
+        let passed = self.catalog.op(slot.own.0).passed.get(slot.own.1).map_or(&[][..], Vec::as_slice);
+        // What the project passes to a value object is sure to be valid, which a plausible word is not.
+        let mut unused: Vec<&Literal> =
+            passed.iter().filter(|it| shape == Shape::String && is_real(it)).filter(is_unused).collect();
+        if unused.is_empty() || self.catalog.is_of_jdk(&self.catalog.op(slot.own.0).op.returns) {
+            unused =
+                suited.values.iter().filter(|it| shape != Shape::String || is_real(it)).filter(is_unused).collect();
+        }
         let works = !self.catalog.op(slot.own.0).stats.often_fails();
         let usual = unused.first().filter(|_| works && self.chance.odds(USUAL_ROW_VALUE_ODDS));
         if let Some(value) = usual.or_else(|| self.chance.pick(&unused)) {
@@ -244,6 +261,13 @@ impl Composer<'_> {
             _ => self.saved_row(program, table),
         }
     }
+}
+
+/// Whether a text is other than one that stands for nothing, such as `XXXXX` or `Unknown location`.
+fn is_real(literal: &Literal) -> bool {
+    let Literal::String(text) = literal else { return false };
+    let text = text.to_string().to_lowercase();
+    !text.contains("unknown") && text != "none" && text.chars().any(|it| !text.starts_with(it))
 }
 
 fn with_last_digit(text: &Literal, digit: u32) -> Option<Literal> {

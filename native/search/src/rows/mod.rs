@@ -7,7 +7,7 @@ mod operations;
 mod variants;
 
 use mockless_analysis::Demand;
-use mockless_model::{Block, BlockKind, ClassName, Literal, Member, Op, OpKind};
+use mockless_model::{Block, BlockKind, ClassName, Literal, Member, Op, OpKind, Program};
 
 pub(crate) use operations::{Row, RowOps};
 pub(crate) use variants::Likeness;
@@ -92,6 +92,10 @@ pub(crate) fn stores_row(op: &Op) -> bool {
         |ty: &mockless_model::Type| ty.class_name().is_some_and(|it| it.local().ends_with("TestDatabase"));
     (is_database_call(op) && op.member().is_some_and(|method| &*method.name == "save"))
         || (is_row_helper(op) && op.params.first().is_some_and(is_database))
+}
+
+pub(crate) fn has_rows(program: &Program) -> bool {
+    program.statements.iter().any(|statement| stores_row(&statement.op))
 }
 
 /// A name in lower case and with only its letters and digits, so that `pet_type` and `PetType` are the same.

@@ -129,6 +129,11 @@ impl Database {
         self.tables[table].adders.iter().map(|adder| adder.table)
     }
 
+    /// Whether its rows are stored along with the entity that holds them, and exist nowhere else.
+    pub(super) fn is_owned(&self, table: usize) -> bool {
+        self.tables.iter().flat_map(|holder| &holder.adders).any(|adder| adder.table == table && adder.owns)
+    }
+
     /// The table and the method of the entity that this table's rows exist only inside of.
     pub(super) fn holder_of(&self, table: usize) -> Option<(usize, &Member)> {
         self.tables.iter().enumerate().filter(|(at, _)| *at != table).find_map(|(at, holder)| {

@@ -27,7 +27,15 @@ impl SuiteBuilder<'_, '_> {
             return Ok(());
         }
         let mut tests = Vec::new();
-        for op in self.open_methods(|builder, method| builder.is_own_query(method)).into_iter().take(MOST_QUERIES) {
+        // A query that a default method wraps is tested through that, if the search has found a test with rows for it.
+        let with_rows = suite.tests.iter().filter(|test| crate::rows::has_rows(&test.program));
+        let tested = with_rows.filter_map(|test| test.program.statements[test.focus].op.member());
+        let wrapped: Vec<Member> = tested.flat_map(|method| self.composer.catalog.index.calls(method)).collect();
+        for op in self
+            .open_methods(|builder, method| builder.is_own_query(method) && !wrapped.contains(method))
+            .into_iter()
+            .take(MOST_QUERIES)
+        {
             if self.meter.is_late(QUERY_TESTS_END) {
                 break;
             }
@@ -80,7 +88,7 @@ impl SuiteBuilder<'_, '_> {
         ops
     }
 
-    /// Whether the project declares the method without a body, and no class or default method of its own stands for it.
+    /// Whether the project declares the method without a body, and no class of its own implements it.
     fn is_own_query(&self, method: &Member) -> bool {
         let (index, target) = (self.composer.catalog.index, &self.composer.catalog.subject.target);
         let Some(declared) = index.resolve_method(method) else { return false };
@@ -104,12 +112,10 @@ impl SuiteBuilder<'_, '_> {
         let is_by_hand = parts.into_iter().any(|part| {
             has_namesake(&mockless_model::ClassName::new(&format!("{}Impl", part.as_str())), Origin::Project)
         });
-        let is_wrapped = index.code(target).is_some_and(|code| code.methods.iter().any(|it| it.calls.contains(method)));
         declared.info.flags.is_abstract()
             && self.composer.catalog.origin(&declared.declarer) == Origin::Project
             && !is_standard
             && !is_by_hand
-            && !is_wrapped
     }
 
     /// Finds rows and arguments with which the call finds or changes something.

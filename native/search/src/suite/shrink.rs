@@ -163,6 +163,9 @@ impl SuiteBuilder<'_, '_> {
         {
             return Vec::new();
         }
+        if program.statements.iter().any(|it| crate::rows::is_database_call(&it.op) && it.vars().any(|it| it == var)) {
+            return Vec::new();
+        }
         let ty = catalog.type_of(program, var);
         let fitting = (0..var).rev().filter(|&earlier| catalog.fits(catalog.type_of(program, earlier), ty));
         let mut found: Vec<Arg> = fitting.take(MOST_STAND_IN_VARIABLES).map(Arg::Var).collect();

@@ -212,3 +212,47 @@ fn demand(annotation: &Annotation, ty: &Type) -> Option<Demand> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use mockless_index::fixtures::Fixture;
+    use mockless_model::Piece;
+
+    use super::*;
+
+    /// Returns the table of the class `p.Room`, which is declared by `room`.
+    fn table_of(room: &str, columns: &[&str]) -> Table {
+        let annotation = |declaration: &str| format!("package jakarta.persistence; public @interface {declaration}");
+        let mut sources = ["Entity {}", "Id {}", "GeneratedValue {}", "Size { int max(); }"].map(annotation).to_vec();
+        sources.push(format!("package p; import jakarta.persistence.*; @Entity public class Room {{ {room} }}"));
+        let fixture = Fixture::compile(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+        let columns: Vec<Column> = columns.iter().filter_map(|line| Column::parse(line)).collect();
+        let (index, all) = (&*fixture.index, &[ClassName::new("p/Room")]);
+        Entities { index, package: "p", all, columns: &columns, is_mentioned: &|_| false }.tables().remove(0)
+    }
+
+    fn text_of(table: &Table) -> String {
+        let pieces = table.maker.iter().flat_map(|maker| &maker.body.0);
+        pieces.map(|piece| if let Piece::Text(text) = piece { text.as_str() } else { "Room" }).collect()
+    }
+
+    #[test]
+    fn a_bean_gets_its_properties_within_their_columns_but_no_generated_id() {
+        let room = "@Id @GeneratedValue Long id; String doorCode;
+            public Long getId() { return id; } public void setId(Long id) {} public void setDoorCode(String code) {}";
+
+        let table = table_of(room, &["ROOM\tDOOR_CODE\t12\t4\tRU\t"]);
+
+        assert_eq!(text_of(&table), "Room room = new Room();\nroom.setDoorCode(doorCode);\nreturn room;");
+        let code = &table.properties[0];
+        assert!(table.is_id_generated && code.is_required && code.is_unique);
+        assert_eq!(code.demands, [Demand::Length(1, 4)]);
+    }
+
+    #[test]
+    fn a_constructor_that_takes_the_generated_id_is_given_none() {
+        let table = table_of("@Id @GeneratedValue Long id; int beds; public Room(Long id, int beds) {}", &[]);
+
+        assert_eq!(text_of(&table), "return new Room(null, beds);");
+    }
+}

@@ -40,14 +40,15 @@ class SpringTest {
         System.out.println(tool + ": " + covered + " of " + total + " branches of services and controllers");
         assertTrue(total > 60 && covered >= 0.75 * total, covered + " of " + total);
         assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField(");
-        assertHas(report.of("store.report.SalesDao").source(), "jdbc:h2:mem:", "/schema.sql");
+        assertHas(report.of("store.report.SalesDao").source(), "TestDatabase.begin()", "database.rows(");
+        assertHas(report.of("store.catalog.ProductRepository").source(), "database.save(newProduct(");
         assertHas(report.of("store.order.PricingService").source(), ".setBulkQuantity(");
         assertEquals("bare-accessors", report.of("store.catalog.Product").text("skipped.code"));
         assertTrue(report.of("store.customer.CustomerService").number("before.line.covered") > 0);
         assertEquals(
                 1,
                 project.contents("src/test").keySet().stream()
-                        .filter(it -> it.contains("FakeProduct") && it.endsWith(".java"))
+                        .filter(it -> it.contains("TestDatabase") && it.endsWith(".java"))
                         .count());
         tool.assertGreen(project);
     }
