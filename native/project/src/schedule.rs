@@ -56,6 +56,8 @@ pub struct Schedule {
     pub done: usize,
     granted: f64,
     spent: f64,
+    /// The seconds by which first turns have gone over their time.
+    overrun: f64,
     /// The seconds that classes have left by finishing early, and that have not been given to others yet.
     saved: f64,
     unfinished: Vec<Unfinished>,
@@ -96,6 +98,7 @@ impl Schedule {
             done: 0,
             granted: 0.0,
             spent: 0.0,
+            overrun: 0.0,
             saved: 0.0,
             unfinished: Vec::new(),
             second_turns: 0,
@@ -157,11 +160,15 @@ impl Schedule {
         let usage = ((self.spent + ASSUMED_SECONDS) / (self.granted + ASSUMED_SECONDS)).max(LEAST_USAGE);
         let waiting: f64 = self.weights[self.started..].iter().sum();
         let part = self.workers as f64 * self.weights[self.started] / waiting / usage;
+        // Each class that waits is sure of the shortest turn and the usual overrun, and only the rest is shared out.
+        let least = FEWEST_SECONDS + self.overrun / (self.done + self.workers) as f64;
+        let reserved = least * (self.total - self.started + self.workers) as f64 / self.workers as f64;
+        let most = FEWEST_SECONDS + (left - reserved).max(0.0) * part;
         if !self.has_second_turns {
-            return left * part;
+            return most;
         }
         let first = ((left - self.kept_back) * part).min(FIRST_TURN_SHARE * self.seconds_per_class);
-        first.max(SHORT_SECONDS).min(left * part)
+        first.max(SHORT_SECONDS).min(most)
     }
 
     /// Picks the class with the most left to find. If the time does not do for all, the others get no second turn.
@@ -187,12 +194,14 @@ impl Schedule {
         self.done += 1;
         self.granted += slice.time.as_secs_f64();
         self.spent += took.as_secs_f64();
+        self.overrun += took.saturating_sub(slice.time).as_secs_f64();
         self.saved += slice.time.saturating_sub(took).as_secs_f64();
     }
 
     /// Takes time out of a first turn that says nothing about how long later ones will take.
     pub fn forgive(&mut self, time: Duration) {
         self.spent -= time.as_secs_f64();
+        self.overrun = (self.overrun - time.as_secs_f64()).max(0.0);
     }
 
     /// Asks for a second turn for a class that has so many probes and mutants left. Returns whether it may get one.

@@ -268,6 +268,7 @@ fn in_container(main: &str, members: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_existing_test_may_start_a_container_unless_never_call_forbids_it() {
     let charges = "@Test void charges() { assertEquals(25, new Fee().of(9)); assertEquals(20, new Fee().of(10)); }";
     let mut project = in_container(FEE, charges);

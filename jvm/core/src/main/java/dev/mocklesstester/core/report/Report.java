@@ -1,6 +1,6 @@
 package dev.mocklesstester.core.report;
 
-import com.google.gson.JsonObject;
+import com.google.gson.JsonElement;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.ChangeSet.Change;
 import dev.mocklesstester.core.engine.Finding;
@@ -56,7 +56,7 @@ public final class Report {
     SortedSet<String> failingExistingTests;
 
     /** Compares hand-written with generated tests. The engine defines its form, and Java only passes it on. */
-    JsonObject testProfile;
+    JsonElement testProfile;
 
     final List<String> notes = new ArrayList<>();
     final List<ClassReport> classes = new ArrayList<>();
