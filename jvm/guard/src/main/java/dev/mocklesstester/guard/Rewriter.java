@@ -47,7 +47,9 @@ public final class Rewriter {
      */
     public static byte[] rewriteEngine(byte[] engineClass) {
         String text = new String(engineClass, StandardCharsets.ISO_8859_1);
-        boolean isOfInterest = text.contains("currentTimeMillis") || text.contains("java/lang/Thread") || text.contains(Liquibase.NETWORK);
+        boolean isOfInterest = text.contains("currentTimeMillis")
+                || text.contains("java/lang/Thread")
+                || text.contains(Liquibase.NETWORK);
         return isOfInterest || NeverCall.hasUsersEntries() ? rewrite(engineClass) : engineClass;
     }
 

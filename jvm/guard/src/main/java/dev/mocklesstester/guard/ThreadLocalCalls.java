@@ -12,7 +12,12 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Shows {@link ThreadLocals} and {@link LoggingContexts} each use of a thread-local in a user's method. */
 final class ThreadLocalCalls implements Opcodes {
-    private static final Set<String> OWNERS = Set.of("java/lang/ThreadLocal", "java/lang/InheritableThreadLocal", "org/springframework/core/NamedThreadLocal", "org/springframework/core/NamedInheritableThreadLocal", "com/alibaba/ttl/TransmittableThreadLocal");
+    private static final Set<String> OWNERS = Set.of(
+            "java/lang/ThreadLocal",
+            "java/lang/InheritableThreadLocal",
+            "org/springframework/core/NamedThreadLocal",
+            "org/springframework/core/NamedInheritableThreadLocal",
+            "com/alibaba/ttl/TransmittableThreadLocal");
     private static final String LOCAL = "Ljava/lang/ThreadLocal;";
     private static final String OBJECT = "Ljava/lang/Object;";
 

@@ -76,15 +76,15 @@ public final class Option<T> {
             Kind.text("[^\\s,()&|!\\p{Cntrl}]+", "a JUnit tag, without spaces or any of ,()&|!"),
             "none",
             "A JUnit tag, or TestNG group, for every generated class.");
-    public static final Option<Boolean> FAKES = fixed(
-            "fakes", Kind.flag(), "true", "Allow a small in-memory fake for a collaborator that cannot run.");
+    public static final Option<Boolean> FAKES =
+            fixed("fakes", Kind.flag(), "true", "Allow a small in-memory fake for a collaborator that cannot run.");
     public static final Option<List<String>> FAKE_TYPES = fixed(
             "fakeTypes",
             Kind.list(),
             "",
             "Interfaces and classes, by simple or full name, that always get a fake as collaborators.");
-    public static final Option<Boolean> INJECT_FIELDS =
-            fixed("injectFields", Kind.flag(), "true", "Set private injected fields by reflection, as a container does.");
+    public static final Option<Boolean> INJECT_FIELDS = fixed(
+            "injectFields", Kind.flag(), "true", "Set private injected fields by reflection, as a container does.");
     public static final Option<String> BASE_CLASS = derived(
             "baseClass",
             Kind.text("[\\p{javaJavaIdentifierPart}.]+", "the name of a class").orBlank(),

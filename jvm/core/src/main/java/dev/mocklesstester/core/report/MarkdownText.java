@@ -36,7 +36,10 @@ public final class MarkdownText {
             return prose(text);
         }
         // No line of the Java can end the block, since it gets no backtick.
-        String java = parts[1].replace('`', '\'').lines().map(line -> ("  " + line).stripTrailing()).collect(Collectors.joining("\n"));
+        String java = parts[1].replace('`', '\'')
+                .lines()
+                .map(line -> ("  " + line).stripTrailing())
+                .collect(Collectors.joining("\n"));
         return prose(parts[0]) + "\n\n  ```java\n" + java + "\n  ```";
     }
 

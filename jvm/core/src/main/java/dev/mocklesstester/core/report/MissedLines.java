@@ -29,7 +29,9 @@ final class MissedLines {
         SortedMap<String, Place> places = new TreeMap<>();
         coverage.missedLinesOf(entry.name).forEach((line, method) -> {
             Gap gap = gapOf(method, result, entry);
-            places.computeIfAbsent(gap.code, code -> new Place(entry.name, gap)).lines.add(line);
+            places.computeIfAbsent(gap.code, code -> new Place(entry.name, gap))
+                    .lines
+                    .add(line);
             if (result.changedLines.stream().anyMatch(range -> range[0] <= line && line <= range[1])) {
                 changedHere.lines.add(line);
             }
@@ -72,7 +74,8 @@ final class MissedLines {
             }
         }
         for (Gap gap : result.gaps) {
-            if (gap.methods.isEmpty() && SAY_NOTHING.stream().noneMatch(code -> code.toString().equals(gap.code))) {
+            if (gap.methods.isEmpty()
+                    && SAY_NOTHING.stream().noneMatch(code -> code.toString().equals(gap.code))) {
                 return gap;
             }
         }

@@ -100,8 +100,9 @@ final class Summary {
                     MOST_CAUSES,
                     report.missedLines,
                     console::info,
-                    cause -> "  " + Wording.count(cause.lines, "line") + " [" + cause.code + "] in " + cause.first().name
-                            + cause.others() + ": " + cause.first().reason + "\n    " + cause.first().nextStep);
+                    cause ->
+                            "  " + Wording.count(cause.lines, "line") + " [" + cause.code + "] in " + cause.first().name
+                                    + cause.others() + ": " + cause.first().reason + "\n    " + cause.first().nextStep);
             console.info("");
         }
         if (report.uncoveredChanges != null) {

@@ -68,7 +68,8 @@ public final class Baseline {
         } else if (!job.options().get(Option.IGNORE_EXISTING_TESTS) && !baseline.isSwitchedOff) {
             if (!ClassFiles.in(job.project().testClassDirs).isEmpty()) {
                 baseline = cachedOrRun(job, runner);
-                Set<String> others = new TreeSet<>(ClassFiles.in(job.project().testClassDirs).keySet());
+                Set<String> others =
+                        new TreeSet<>(ClassFiles.in(job.project().testClassDirs).keySet());
                 others.removeIf(name -> !name.equals(ClassFiles.topLevel(name)));
                 others.removeAll(baseline.secondsByClass.keySet());
                 runner.testsNotCounted(others).ifPresent(baseline.notes::add);

@@ -43,8 +43,9 @@ final class LibraryLoader extends UserLoader {
         JarURLConnection jar = (JarURLConnection) classPath.locate(name).openConnection();
         byte[] original = jar.getJarFile().getInputStream(jar.getJarEntry()).readAllBytes();
         String internalName = name.replace('.', '/');
-        byte[] bytes =
-                Libraries.isEngine(internalName) ? Rewriter.rewriteEngine(original) : weave.apply(internalName, original);
+        byte[] bytes = Libraries.isEngine(internalName)
+                ? Rewriter.rewriteEngine(original)
+                : weave.apply(internalName, original);
         definePackageOf(name, jar);
         return defineClass(name, bytes, 0, bytes.length, new CodeSource(jar.getJarFileURL(), (CodeSigner[]) null));
     }

@@ -91,7 +91,10 @@ public final class MutantRunner implements Interpreter.Observer {
         BitSet unsteady = null;
         for (int mutant : suspects) {
             if (!beginMutant.getAsBoolean()) {
-                out.i32(mutant).statements(new BitSet()).statements(new BitSet()).flag(false);
+                out.i32(mutant)
+                        .statements(new BitSet())
+                        .statements(new BitSet())
+                        .flag(false);
                 continue;
             }
             Results mutated = runWithMutant(used * STEP_FACTOR + STEP_MARGIN, mutant);

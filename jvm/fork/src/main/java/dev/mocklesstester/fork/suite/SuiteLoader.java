@@ -74,7 +74,8 @@ final class SuiteLoader extends URLClassLoader {
         try {
             if (file.getProtocol().equals("file")) {
                 byte[] replaced = mutated.get(name.replace('.', '/'));
-                return define(name, WovenClasses.weave(replaced != null ? replaced : read(file), false), folderOf(file));
+                return define(
+                        name, WovenClasses.weave(replaced != null ? replaced : read(file), false), folderOf(file));
             }
             boolean isRewritten = SuiteHost.checksLibraries() || name.startsWith(LOGGING);
             return isRewritten ? defineRewritten(name, file) : super.findClass(name);
