@@ -35,6 +35,10 @@ const GATE_SECONDS_PER_TEST: f64 = 0.02;
 const USUAL_TESTS_PER_CLASS: usize = 5;
 const MOST_GATE_SHARE: f64 = 0.3;
 
+/// In an application each of the gate's JVMs loads the frameworks, and each test sets up more. It takes this much longer.
+const APPLICATION_GATE_SECONDS: f64 = 45.0;
+const APPLICATION_GATE_SECONDS_PER_TEST: f64 = 0.1;
+
 /// Estimates how long the gate takes on a usual machine.
 pub fn gate_seconds(classes: usize, tests: usize) -> f64 {
     GATE_SECONDS + GATE_SECONDS_PER_CLASS * classes as f64 + GATE_SECONDS_PER_TEST * tests as f64
@@ -66,6 +70,8 @@ pub struct Schedule {
     pub done_again: usize,
     /// How many candidate tests wait for the gate, for which time has to be kept back.
     pub tests: usize,
+    /// Whether the tests may use a framework such as Spring, which makes the gate slower.
+    pub is_application: bool,
 }
 
 /// The time that one class may take.
@@ -104,6 +110,7 @@ impl Schedule {
             second_turns: 0,
             done_again: 0,
             tests: 0,
+            is_application: false,
         }
     }
 
@@ -239,7 +246,11 @@ impl Schedule {
 
     fn searching_time_left(&self) -> f64 {
         let Some(limit) = self.limit else { return f64::INFINITY };
-        let expected = gate_seconds(self.total, self.tests + USUAL_TESTS_PER_CLASS * (self.total - self.done));
+        let tests = self.tests + USUAL_TESTS_PER_CLASS * (self.total - self.done);
+        let mut expected = gate_seconds(self.total, tests);
+        if self.is_application {
+            expected += APPLICATION_GATE_SECONDS + APPLICATION_GATE_SECONDS_PER_TEST * tests as f64;
+        }
         let reserve = expected.min(MOST_GATE_SHARE * limit).max(gate_seconds(self.started, self.tests));
         limit - reserve - self.start.elapsed().as_secs_f64()
     }

@@ -42,6 +42,9 @@ pub use shards::aggregate;
 /// A batch for the gate may take this share of the time that is left, since one that misses the deadline is lost whole.
 const BATCH_SHARE: f64 = 0.5;
 
+/// Until a batch has been timed, the gate is taken to be this many times as slow as on a usual machine.
+const FIRST_SLOWNESS: f64 = 4.0;
+
 /// Runs the goal, and leaves `generation.json` and `staged/` in the work folder. The time limits count from `start`.
 pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &AtomicBool) -> Result<(), EngineError> {
     let module = mockless_supply::open_module(&mut settings, cancel)?;
@@ -222,7 +225,7 @@ impl Progress {
         // All batches use the same JVMs, which take longer to start and to warm up than to check a batch.
         let testers = Testers::default();
         // The last batch took this many times as long as planned, so the next is made that much smaller.
-        let mut slowness = 1.0;
+        let mut slowness = FIRST_SLOWNESS;
         while !self.for_gate.is_empty() {
             if 0 < checked && checked < tests {
                 events(Event::Info { message: format!("Checked {checked} of {tests} candidate tests") });

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use mockless_jvm::worker::Worker;
-use mockless_model::Skip;
+use mockless_model::{ClassName, Skip};
 use mockless_module::pool;
 use mockless_module::targets::Target;
 use mockless_project::deadline::Deadline;
@@ -18,6 +18,10 @@ use crate::class_search;
 use crate::context::Context;
 use crate::incremental::ResultCache;
 use crate::searched::Searched;
+
+/// A module is an application if it has one of these classes.
+const FRAMEWORKS: [&str; 3] =
+    ["org/springframework/context/ApplicationContext", "org/hibernate/Session", "org/apache/ibatis/session/SqlSession"];
 
 /// Returns what was found for each target, or None if no time was left for it. `waiting_tests` is how many tests of
 /// earlier runs wait for the gate, which needs time for those too.
@@ -72,6 +76,7 @@ pub(crate) fn run(
     };
     let mut schedule = pool::plan(module, targets.len(), start, events);
     schedule.tests = waiting_tests;
+    schedule.is_application = FRAMEWORKS.iter().any(|&name| module.index.class(&ClassName::new(name)).is_some());
     schedule.weigh_by(targets.iter().map(|target| target.complexity));
     // A model takes over each class after its first turn, and a count of executions is never cut short.
     if settings.search.engine == Engine::Search && settings.search.executions_per_class.is_none() {

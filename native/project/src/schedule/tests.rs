@@ -67,6 +67,14 @@ fn no_turn_runs_into_the_time_of_the_gate() {
 }
 
 #[test]
+fn an_application_leaves_the_gate_time_to_load_its_frameworks() {
+    let mut schedule = schedule(Some(1000.0), 1, 1);
+    schedule.is_application = true;
+
+    assert!(schedule.next().unwrap().time.as_secs_f64() <= 1000.0 - APPLICATION_GATE_SECONDS);
+}
+
+#[test]
 fn when_time_is_already_up_each_worker_still_gets_one_short_turn() {
     let mut schedule = schedule(Some(0.0), 5, 2);
 
