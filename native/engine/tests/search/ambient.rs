@@ -29,6 +29,8 @@ const BILLING: &str = r#"public class Billing {
 const REPORTS: &str = r##"public class Reports {
     public void export(String title, String fileName) throws java.io.IOException {
         try (java.io.Writer out = new java.io.FileWriter(fileName)) { out.write("# " + title); } } }"##;
+const PRINTER: &str =
+    r#"public class Printer { public void greet(String name) { System.out.println("Hello " + name); } }"#;
 const LICENCE: &str = "public final class Licence { private final int seats;
     private Licence(int seats) { this.seats = seats; } public int seats() { return seats; } }";
 const TILLS: &str = "public class Tills { public int spare(Licence licence) { return licence.seats() - 1; } }";
@@ -128,14 +130,20 @@ fn a_class_that_lacks_an_object_is_shown_the_start_of_a_factory() {
 
 #[test]
 #[ignore = "slow"]
-fn a_file_that_a_string_names_is_in_a_temporary_folder_under_each_framework() {
+fn files_output_and_holders_are_cleaned_up_under_each_framework() {
     let frameworks =
         [(Junit::Four, "new TemporaryFolder()"), (Junit::TestNg, "tempDir = Files.createTempDirectory(\"test\");")];
     for (junit, folder) in frameworks {
-        let mut project = with_classes(Project::builder().release(8).jars(junit.jars()), &[REPORTS]).build();
+        let mut project =
+            with_classes(Project::builder().release(8).jars(junit.jars()), &[REPORTS, PRINTER, TENANT, BILLING])
+                .build();
         project.request.project.framework = junit.framework();
 
-        check_has(&generated(project, &[]), "Reports", &[folder, "file.toString());", "contentOf(file)"]);
+        let generated = generated(project, &["Reports", "Printer", "Billing"]);
+
+        check_has(&generated, "Reports", &[folder, "file.toString());", "contentOf(file)"]);
+        check_has(&generated, "Printer", &["= captureOutput();", "\"Hello ", "System.setOut(originalOut);"]);
+        check_has(&generated, "Billing", &["Tenant.set(\"", "Tenant.clear();"]);
     }
 }
 

@@ -180,13 +180,13 @@ impl Catalog<'_> {
     }
 
     /// The positions of the states that are usually set when a request comes in, and that this handler or any reads.
-    /// `MockMvc` itself sets the request and the locale.
+    /// `MockMvc` itself sets the request and the locale, and what a handler prints is no part of its reply.
     pub(crate) fn states_before_request(&self, handler: Option<&Member>) -> Vec<usize> {
         let is_read =
             |state: &State| state.readers.iter().any(|&at| handler.is_none_or(|it| *it == self.layout.methods[at]));
         let is_needed = |state: &State| {
-            let is_of_mock_mvc = ["RequestContextHolder", "LocaleContextHolder"].contains(&state.holder.local());
-            state.is_usually_set && !state.is_preset && !state.setters.is_empty() && !is_of_mock_mvc && is_read(state)
+            let is_left_out = ["RequestContextHolder", "LocaleContextHolder", "System"].contains(&state.holder.local());
+            state.is_usually_set && !state.is_preset && !state.setters.is_empty() && !is_left_out && is_read(state)
         };
         (0..self.states.len()).filter(|&index| is_needed(&self.states[index])).collect()
     }

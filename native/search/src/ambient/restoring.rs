@@ -80,7 +80,7 @@ pub(crate) fn attach_restorations(
         meter.executor.set_fixture(&catalog.fixture_without(&needless));
         let runs = meter.coverage(&programs, LoaderScope::Confirm, CONFIRM_STEPS)?;
         for (test, run) in tests.iter_mut().zip(runs) {
-            let is_left_changed = matches!(run.ending, Ending::ChangedStaticState(_));
+            let is_left_changed = matches!(run.ending, Ending::ChangedStaticState(_) | Ending::Blocked(_));
             // The guard may take a change for harmless, so a test cleans up what it sets, unless its base class does.
             let is_set =
                 catalog.subject.inherited.tear_down.is_empty() && catalog.states[index].is_set_in(&test.program);

@@ -149,6 +149,11 @@ impl SuiteBuilder<'_, '_> {
 
     /// What could take the place of a variable: an earlier one, or for a plain value a literal.
     fn stand_ins(&mut self, program: &Program, var: usize) -> Vec<Arg> {
+        // A temporary path among the settings of the beans stays, so that all tests share them.
+        let is_setting = program.statements.iter().any(|it| it.op.is_single() && it.vars().any(|used| used == var));
+        if is_setting && *program.type_of(var) == Type::string() {
+            return Vec::new();
+        }
         let catalog = &mut self.composer.catalog;
         if !program.is_used(var) || program.statements[var].op.is_single() {
             return Vec::new();

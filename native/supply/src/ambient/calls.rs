@@ -7,8 +7,8 @@ use mockless_model::{ClassName, Member, MethodCode, Origin};
 
 const MOST_METHODS: usize = 3_000;
 const MOST_IMPLEMENTATIONS: usize = 8;
-/// Another library is entered only by its static methods, and left after this many calls.
-const DEEPEST_CALL_IN_LIBRARY: u32 = 3;
+/// Another library is entered only by its static methods, and left after this many of its classes.
+const MOST_CLASSES_IN_LIBRARY: u32 = 3;
 
 /// The methods are in the order of their distance from the start.
 pub(crate) struct CallGraph {
@@ -21,7 +21,7 @@ pub(crate) struct Reached {
     /// Whether the method is the project's, or of a module or library of the same organisation.
     pub is_own: bool,
     pub distance: u32,
-    calls_in_library: u32,
+    classes_in_library: u32,
     callers: Vec<usize>,
 }
 
@@ -55,15 +55,17 @@ impl CallGraph {
             return self.methods[known].callers.extend(caller);
         }
         let from = caller.map(|caller| &self.methods[caller]);
-        let calls_in_library = if is_own { 0 } else { from.map_or(0, |it| it.calls_in_library) + 1 };
-        if calls_in_library > DEEPEST_CALL_IN_LIBRARY || self.methods.len() >= MOST_METHODS {
+        let is_other_class = from.is_none_or(|it| it.code.member.owner != method.owner);
+        let classes_in_library =
+            if is_own { 0 } else { from.map_or(0, |it| it.classes_in_library) + u32::from(is_other_class) };
+        if classes_in_library > MOST_CLASSES_IN_LIBRARY || self.methods.len() >= MOST_METHODS {
             return;
         }
         let class = index.code(&method.owner);
         let Some(code) = class.and_then(|it| it.method(&method.name, &method.descriptor).cloned()) else { return };
         let distance = from.map_or(0, |it| it.distance + 1);
         self.positions.insert(method.clone(), self.methods.len());
-        self.methods.push(Reached { code, is_own, distance, calls_in_library, callers: Vec::from_iter(caller) });
+        self.methods.push(Reached { code, is_own, distance, classes_in_library, callers: Vec::from_iter(caller) });
     }
 
     /// The methods that call a method of this class whose name is accepted.

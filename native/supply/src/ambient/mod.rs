@@ -3,6 +3,7 @@
 pub(crate) mod calls;
 mod contexts;
 mod holders;
+mod output;
 mod security;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ impl ObjectSource for AmbientState {
         let graph = CallGraph::of_classes(subject.index, &subject.target_classes);
         let mut states = Vec::from_iter(security::signed_in_user(subject, &graph));
         states.extend(contexts::find(subject.index, &graph));
+        states.extend(output::find(&graph));
         states.extend(holders::find(subject, &graph));
         states.truncate(MOST_STATES);
         subject.state_readers = readers_of_request_and_user(subject, &graph);

@@ -40,6 +40,12 @@ impl Catalog<'_> {
             }
             tied = wider;
         }
+        // A captured stream is no argument, and yet the call may print to it.
+        let is_captured = |&var: &usize| {
+            let statement = &program.statements[var];
+            self.sets_state(statement) && statement.op.returns.is_class("java/io/ByteArrayOutputStream")
+        };
+        tied |= edit::mask((0..focus).filter(is_captured));
         // A write to an array shows in no footprint, so even a pure call may change an array that it is given.
         let is_query = call.op.returns != Type::Void && self.footprint(&call.op).is_pure;
         let others = (0..focus).rev().filter(|&var| edit::has(tied, var));

@@ -2,6 +2,7 @@
 
 use mockless_model::{Literal, Member, Program};
 
+use crate::catalog::OpId;
 use crate::compose::Composer;
 use crate::tuning::*;
 use crate::{edit, singles};
@@ -15,6 +16,7 @@ impl Composer<'_> {
             for _ in 0..TRIES_FOR_REQUEST_STATE {
                 let mut way = Program::default();
                 if self.append_setter(&mut way, state, Some(0)).is_some() {
+                    let way = self.without_idle_setters(&way);
                     ways.push(self.with_suited_values(&way).swap_remove(0));
                 }
             }
@@ -30,5 +32,20 @@ impl Composer<'_> {
                 *program = singles::merged(std::mem::take(program));
             }
         }
+    }
+
+    /// The statements without the setters that are repeated, or whose properties nothing on the way reads.
+    fn without_idle_setters(&mut self, way: &Program) -> Program {
+        let mut kept = 0;
+        for (position, statement) in way.statements.iter().enumerate() {
+            let is_idle = statement.receiver().filter(|_| !way.is_used(position)).is_some_and(|receiver| {
+                let needed = self.catalog.needed_setters(self.catalog.type_of(way, receiver));
+                let is_repeated = way.statements[position + 1..].iter().any(|later| later.op == statement.op);
+                is_repeated || needed.iter().all(|setter| setter.op != OpId::of(&statement.op))
+            });
+            let is_last = position + 1 == way.len();
+            kept |= u128::from(is_last || (!is_idle && statement.op.has_receiver())) << position;
+        }
+        edit::keep(way, edit::with_inputs(way, kept))
     }
 }

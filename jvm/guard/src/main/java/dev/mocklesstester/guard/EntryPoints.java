@@ -240,7 +240,9 @@ final class EntryPoints {
                 "java/util/Properties",
                 "putAll( remove( clear( replace( replaceAll( merge( compute( computeIfAbsent(" + " computeIfPresent(",
                 new EntryHook(Hooks.class, "changeProperties", "Ljava/util/Properties;", local(0)));
-        setter("java/lang/System", "setIn( setOut( setErr( setProperties( setSecurityManager(");
+        add("java/lang/System", "setOut(", new EntryHook(Hooks.class, "setOut", "Ljava/io/PrintStream;", local(0)));
+        add("java/lang/System", "setErr(", new EntryHook(Hooks.class, "setErr", "Ljava/io/PrintStream;", local(0)));
+        setter("java/lang/System", "setIn( setProperties( setSecurityManager(");
         setter("java/lang/Thread", "setDefaultUncaughtExceptionHandler(");
         setter("java/util/Locale", "setDefault(");
         setter("java/util/TimeZone", "setDefault(");

@@ -43,6 +43,9 @@ public final class Guard {
         if (Thread.interrupted()) {
             record("setting", "left its thread interrupted");
         }
+        if (StandardStreams.restore()) {
+            record("setting", "left a standard stream replaced");
+        }
         // Threads get time to finish before tasks are judged, since one of them may be about to cancel a task.
         Tasks.awaitDue();
         UserThreads.reap();

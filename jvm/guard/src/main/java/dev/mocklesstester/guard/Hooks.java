@@ -1,5 +1,6 @@
 package dev.mocklesstester.guard;
 
+import java.io.PrintStream;
 import java.util.Properties;
 
 /** The JDK's entry points, apart from those for files, call these first. Each returns or throws {@link Blocked}. */
@@ -29,6 +30,18 @@ public final class Hooks {
         Blocked blocked = Guard.trip(kind, what);
         SuiteHost.failAsIfOffline(what);
         return blocked;
+    }
+
+    public static void setOut(PrintStream stream) {
+        if (!StandardStreams.mayCapture(StandardStreams.OUT, System.out, stream)) {
+            blockUnlessJdk("setting", "System.setOut");
+        }
+    }
+
+    public static void setErr(PrintStream stream) {
+        if (!StandardStreams.mayCapture(StandardStreams.ERR, System.err, stream)) {
+            blockUnlessJdk("setting", "System.setErr");
+        }
     }
 
     public static void putProperty(Properties properties, Object key, Object value) {

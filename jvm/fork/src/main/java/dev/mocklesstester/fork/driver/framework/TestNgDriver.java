@@ -9,6 +9,7 @@ import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.testng.ITestContext;
 import org.testng.ITestNGListener;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
@@ -79,24 +80,48 @@ public final class TestNgDriver implements FrameworkDriver {
     private static final class Relay extends TestListenerAdapter {
         private final Listener listener;
 
+        /** TestNG reports a result before the test's tear-down has run, so the test is finished only after that. */
+        private String inTearDown;
+
         Relay(Listener listener) {
             this.listener = listener;
         }
 
         @Override
         public void onTestStart(ITestResult test) {
+            finish();
             listener.started(test.getMethod().getMethodName());
         }
 
         @Override
         public void onTestSuccess(ITestResult test) {
-            listener.finished(test.getMethod().getMethodName());
+            inTearDown = test.getMethod().getMethodName();
+        }
+
+        @Override
+        public void beforeConfiguration(ITestResult fixture) {
+            if (!fixture.getMethod().isAfterMethodConfiguration()) {
+                finish();
+            }
+        }
+
+        @Override
+        public void onFinish(ITestContext context) {
+            finish();
+        }
+
+        private void finish() {
+            String method = inTearDown;
+            inTearDown = null;
+            if (method != null) {
+                listener.finished(method);
+            }
         }
 
         @Override
         public void onTestFailure(ITestResult test) {
             listener.failed(test.getMethod().getMethodName(), test.getThrowable());
-            listener.finished(test.getMethod().getMethodName());
+            inTearDown = test.getMethod().getMethodName();
         }
 
         @Override
