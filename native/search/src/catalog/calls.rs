@@ -45,6 +45,7 @@ impl Catalog<'_> {
         if is_handle || self.database().is_some_and(|it| it.stores.iter().any(|it| ty.class_name() == Some(&it.class)))
         {
             calls.observers.clear();
+            calls.flush = None;
         }
         let calls = Rc::new(calls);
         self.types[receiver.0].calls = Some(calls.clone());

@@ -51,7 +51,13 @@ impl Composer<'_> {
         {
             return Some(id);
         }
-        let is_linked = if need.depth == 0 { !creates(&method) } else { false };
+        // What follows the id of a row is mostly a new value for it.
+        let follows_id = siblings
+            .iter()
+            .filter_map(Arg::var)
+            .any(|var| self.catalog.gives_generated_id(&program.statements[var].op));
+        let is_question = starts_with_word(&method.name, &super::operations::QUESTIONS);
+        let is_linked = need.depth == 0 && !creates(&method) && (is_question || !follows_id);
         let odds = if is_linked { LINKED_VALUE_ODDS } else { STRAY_LINKED_VALUE_ODDS };
         let links = if self.matches_rows { is_linked } else { self.chance.odds(odds) };
         let value = if links { self.value_of_row(program, &name, &method, need.ty, siblings) } else { None };

@@ -27,6 +27,7 @@ impl Composer<'_> {
             if let Some(&table) = near.first().filter(is_needed).filter(|_| !super::linking::creates(method)) {
                 self.saved_row(program, table);
             }
+            tables.retain(|(table, _)| near.first() != Some(table));
             odds = FURTHER_ROW_ODDS;
         }
         while self.chance.odds(odds)

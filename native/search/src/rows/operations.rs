@@ -12,7 +12,7 @@ use crate::suited::Param;
 use crate::tuning::*;
 
 /// A method whose name starts so is taken to store nothing.
-const QUESTIONS: [&str; 12] =
+pub(super) const QUESTIONS: [&str; 12] =
     ["find", "get", "count", "exists", "search", "list", "load", "is", "has", "lookup", "select", "show"];
 
 #[derive(Default)]

@@ -71,7 +71,7 @@ impl SuiteBuilder<'_, '_> {
         let rows = catalog.rows_in(&edit::prefix(original, test.focus));
         let Some(method) = original.statements[test.focus].op.member() else { return Ok(None) };
         let main = catalog.tables_of(method).first().copied();
-        let Some(&row) = rows.iter().rfind(|row| Some(row.table) == main) else { return Ok(None) };
+        let Some(&row) = rows.iter().find(|row| Some(row.table) == main) else { return Ok(None) };
         let finds = test.expected.iter().any(|(at, it)| !it.is_default() && !reads_database(test, *at));
         let conditions = if finds { self.conditions(test, row, &rows)? } else { Vec::new() };
         let mut kept: Vec<Place> = conditions.iter().map(|(place, _)| *place).collect();

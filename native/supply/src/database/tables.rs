@@ -74,7 +74,8 @@ fn insert(database: &ClassName, table: &str, own: &[&Column], given: &[&Column])
     let sql =
         format!("insert into {} ({}) values ({})", in_sql(table), names.join(", "), vec!["?"; given.len()].join(", "));
     let values: Vec<&str> = params[1..].iter().map(|param| param.name.as_str()).collect();
-    let call = format!("database.insert({}, {});", quoted(&sql), values.join(", "));
+    let method = if own.iter().any(|it| it.is_key() && it.is_generated()) { "insertWithId" } else { "insert" };
+    let call = format!("database.{method}({}, {});", quoted(&sql), values.join(", "));
     let keys: Vec<&&Column> = own.iter().filter(|column| column.is_key()).collect();
     let (returns, body) = match keys[..] {
         [key] if key.is_generated() && key.java_type() == Some(Type::INT) => {
