@@ -115,7 +115,7 @@ impl Composer<'_> {
         }
         if name.is_empty()
             || entry.op.member().is_some_and(|it| it.owner.as_str().starts_with("java/"))
-            || &*name == "result"
+            || &*name == "value"
         {
             return arg;
         }

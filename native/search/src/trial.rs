@@ -46,7 +46,7 @@ pub fn try_bean(
                 Ending::Blocked(what) => return Ok(Trial { blocked: Some(what), ..trial }),
                 Ending::KilledWorker => return Ok(Trial { blocked: Some("it hung".to_owned()), ..trial }),
                 // A method that only hands out another part of the library, as `opsForValue` does, proves nothing.
-                Ending::Returned | Ending::ChangedStaticState(_) => {
+                Ending::Returned => {
                     let result = program.type_of(program.len() - 1).class_name().and_then(|it| subject.index.class(it));
                     trial.has_worked |=
                         !result.is_some_and(|it| it.origin == Origin::Dependency && it.flags.is_interface());

@@ -153,19 +153,19 @@ impl Survey<'_> {
                 "javax/sql/DataSource" | "java/net/http/HttpClient" => Filling::Outside { is_faked: false },
                 _ => Filling::Plain,
             },
-            Some(Choice::Class(class)) if container.is_own(&class) => self.visit_class(container, &wanted, class)?,
+            Some(Choice::Class(class)) if container.is_own(&class) => self.visit_class(container, &wanted, class, holder)?,
             Some(Choice::Factory(owner, method)) if is_own || wanted.origin == Origin::Jdk => {
                 let mut has_outside = false;
                 for point in Point::of_method(&method).into_iter().chain(points(index, &owner)) {
                     has_outside |= self.visit(container, &point, &owner.name)? == Filling::Outside { is_faked: false };
                 }
-                if has_outside || self.trial(container, &wanted, Choice::Factory(owner, method))?.blocked.is_some() {
+                if has_outside || self.trial(container, &wanted, Choice::Factory(owner, method), holder)?.blocked.is_some() {
                     self.fake(container, &wanted)?;
                 }
                 Filling::Bean
             }
             Some(choice @ (Choice::Class(_) | Choice::Factory(..))) => {
-                let trial = self.trial(container, &wanted, choice)?;
+                let trial = self.trial(container, &wanted, choice, holder)?;
                 if trial.blocked.is_none() && trial.has_worked {
                     Filling::Bean
                 } else {
@@ -194,8 +194,7 @@ impl Survey<'_> {
         &mut self,
         container: &Container,
         port: &Arc<ClassInfo>,
-        class: Arc<ClassInfo>,
-    ) -> Result<Filling, EngineError> {
+        class: Arc<ClassInfo>, holder: &ClassName) -> Result<Filling, EngineError> {
         if wiring::components::settings_prefix(&class.annotations).is_some() {
             return Ok(Filling::Plain);
         }
@@ -211,7 +210,7 @@ impl Survey<'_> {
             port.flags.is_interface() && !has(Filling::Bean)
         } else {
             let may_leave = class.origin != Origin::Test && !has(Filling::Bean) && may_leave_process(container, &class);
-            may_leave && self.trial(container, port, Choice::Class(class.clone()))?.blocked.is_some()
+            may_leave && self.trial(container, port, Choice::Class(class.clone()), holder)?.blocked.is_some()
         };
         if needs_fake && self.fake(container, port)? {
             let (class, port) = (&class.name, port.simple_name());
@@ -242,11 +241,17 @@ impl Survey<'_> {
     }
 
     /// Makes the object under the guard, and calls those of its methods that the project calls.
-    fn trial(&mut self, container: &Container, wanted: &ClassInfo, choice: Choice) -> Result<Trial, EngineError> {
+    fn trial(&mut self, container: &Container, wanted: &ClassInfo, choice: Choice, holder: &ClassName) -> Result<Trial, EngineError> {
         if let Some(known) = self.trials.get(&wanted.name) {
             return Ok(known.clone());
         }
-        let (module, methods) = (self.module, called_methods(container.index, &wanted.name));
+        let (module, mut methods) = (self.module, called_methods(container.index, &wanted.name));
+        // The index knows only the project's own callers, and the holder may be of another module.
+        let code = container.index.code(holder).unwrap_or_default();
+        let is_its = |call: &&Member| call.owner == wanted.name && !call.name.starts_with('<');
+        if methods.is_empty() {
+            methods = code.methods.iter().flat_map(|it| &it.calls).filter(is_its).cloned().collect();
+        }
         if methods.is_empty() {
             return Ok(Trial { has_worked: true, blocked: None });
         }

@@ -5,7 +5,7 @@ use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type, is_question};
 use super::class::{Class, method_text};
 use super::description;
 use crate::helpers::{subclass, text};
-use crate::names::variables::Variables;
+use crate::names::variables::{self, Variables};
 use crate::names::words::capitalised;
 
 pub struct Answers {
@@ -106,10 +106,16 @@ impl Answers {
             Some(primitive) if primitive.keyword() != "int" => format!(" = ({}) 0", primitive.keyword()),
             _ => format!(" = {initial}"),
         };
-        let (ty, value) = (class.scope.ty(ty), words[0].to_lowercase());
+        // A test's variable is named for the parameter that takes it.
+        let value = match words[0] {
+            "Result" if description::is_shown(class, ty) => "value".to_owned(),
+            "Result" => Variables::default().fresh(&variables::for_type(ty)),
+            other => other.to_lowercase(),
+        };
+        let (ty, own) = (class.scope.ty(ty), if value == field { "this." } else { "" });
         class.fields.push(format!("private {ty} {field}{initial};"));
         let head = format!("public {} {setter}", class.own_type());
-        let body = format!("{field} = {value};\nreturn this;");
+        let body = format!("{own}{field} = {value};\nreturn this;");
         class.controls.push(method_text(&head, &[format!("{ty} {value}")], "", &body));
         field
     }

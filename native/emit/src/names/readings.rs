@@ -104,6 +104,11 @@ pub fn owner(view: &TestView, var: usize) -> String {
     if let Some(holder) = ambient::holder(view, var) {
         return holder;
     }
+    if let mockless_model::OpKind::Block(block) = &view.test.program.statements[var].op.kind
+        && matches!(block.kind, mockless_model::BlockKind::Bean(_))
+    {
+        return words::upper_camel(&block.name);
+    }
     match view.taker(var).filter(|_| !is_subject(view, var)) {
         Some(place) => view.parameter(place),
         None => words::upper_camel(&super::variables::for_type(view.test.program.type_of(var))),

@@ -19,4 +19,5 @@ mod steadiness;
 mod support;
 mod validity;
 mod values;
+mod wiring;
 mod worth;

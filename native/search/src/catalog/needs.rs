@@ -103,6 +103,8 @@ impl Catalog<'_> {
             };
             setters.push(Setter { op, keys: Vec::new(), share });
         }
+        // A reader takes in an object's own values first, and then its parts.
+        setters.sort_by_key(|setter| self.shape(self.op(setter.op).params[1]).is_none());
         needs.setters.borrow_mut().entry(ty).or_insert(setters.into()).clone()
     }
 

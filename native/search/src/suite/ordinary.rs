@@ -51,7 +51,7 @@ impl SuiteBuilder<'_, '_> {
         };
         draft.shows_effect()
             && effects().all(|it| it.strength() != Strength::Exception)
-            && (!effects().all(says_nothing)
+            && (!effects().all(|it| says_nothing(it) || lists_questions(it))
                 || super::queries::shows_rows(draft)
                     && self.composer.catalog.database().is_some()
                     && draft.base.type_of(draft.base.len() - 1) == &mockless_model::Type::Void)
@@ -150,4 +150,10 @@ impl SuiteBuilder<'_, '_> {
         self.make_natural(&mut natural, &job, self.composer.catalog.entries.len())?;
         Ok(if self.is_ordinary(&natural) { natural } else { draft })
     }
+}
+
+/// Whether this is a fake's list of calls, and those only ask for something.
+fn lists_questions(expected: &Expected) -> bool {
+    let asks = |call: &mockless_model::Literal| call.text().is_some_and(|it| it.to_string().ends_with(')') && mockless_model::is_question(&it.to_string()));
+    matches!(expected, Expected::Elements(calls) if calls.iter().all(asks))
 }

@@ -174,6 +174,10 @@ impl SuiteBuilder<'_, '_> {
         let ty = catalog.type_of(program, var);
         let fitting = (0..var).rev().filter(|&earlier| catalog.fits(catalog.type_of(program, earlier), ty));
         let mut found: Vec<Arg> = fitting.take(MOST_STAND_IN_VARIABLES).map(Arg::Var).collect();
+        // A row's price should not also be its discount.
+        if catalog.graph_op().is_some() && catalog.is_of_jdk(catalog.ty(ty)) {
+            found.clear();
+        }
         let is_receiver = program.statements.iter().any(|statement| statement.receiver() == Some(var));
         let only_objects = program.statements.iter().all(|statement| {
             (0..statement.args.len()).all(|arg_index| {

@@ -222,6 +222,10 @@ impl<'a> Container<'a> {
             return Some(wanted.clone()).filter(|it| it.origin != Origin::Jdk && is_ready(it));
         }
         let name = wanted.simple_name();
+        // A factory of connections is of no use without its server.
+        if name.ends_with("Factory") {
+            return None;
+        }
         let stem = name.trim_end_matches("Operations");
         let is_alike = |it: &ClassInfo| {
             it.simple_name().contains(stem) || (name.ends_with("Template") && it.simple_name().ends_with("Template"))

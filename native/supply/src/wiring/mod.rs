@@ -147,6 +147,3 @@ fn upper_first(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
-
-#[cfg(test)]
-mod tests;

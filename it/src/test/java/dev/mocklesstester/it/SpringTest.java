@@ -25,7 +25,7 @@ class SpringTest {
     void servicesAndControllersAreTestedWithoutAContextOrAMock(Tool tool, int jdk) throws IOException {
         Project project = Project.copy("spring", temp).on(Jdks.version(jdk));
 
-        tool.generate(project, "executionsPerClass=12000", "injectFields=true", "maxMinutes=0");
+        tool.generate(project, "executionsPerClass=12000", "maxMinutes=0");
 
         Report report = tool.report(project);
         int covered = 0;
@@ -39,7 +39,7 @@ class SpringTest {
         }
         System.out.println(tool + ": " + covered + " of " + total + " branches of services and controllers");
         assertTrue(total > 60 && covered >= 0.75 * total, covered + " of " + total);
-        assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField(");
+        assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField;");
         assertHas(report.of("store.report.SalesDao").source(), "TestDatabase.begin()", "database.rows(");
         assertHas(report.of("store.catalog.ProductRepository").source(), "database.save(newProduct(");
         assertHas(report.of("store.order.PricingService").source(), ".setBulkQuantity(");
@@ -54,11 +54,11 @@ class SpringTest {
     }
 
     @Test
-    void privateInjectedFieldsAreLeftAloneUnlessAskedFor() throws IOException {
+    void privateInjectedFieldsAreLeftAloneIfThatIsAskedFor() throws IOException {
         Project project = Project.copy("spring", temp);
 
         String output = project.generate(
-                        "classes=DashboardService", "executionsPerClass=500", "ignoreExistingTests=true")
+                        "classes=DashboardService", "injectFields=false", "executionsPerClass=500", "ignoreExistingTests=true")
                 .output();
 
         assertHas(output, "[injected-fields]", "orders, backlogLimit", "-Dmockless.injectFields=true");
