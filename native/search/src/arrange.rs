@@ -52,6 +52,36 @@ impl Composer<'_> {
         self.try_call(program, op, receiver, 1)
     }
 
+    /// The answers that the call under test goes without, if it asks for only a few, each with that call's position.
+    pub(crate) fn missing_answers(&self, program: &Program) -> Vec<(usize, Answer)> {
+        if self.catalog.graph_op().is_none() || program.is_empty() {
+            return Vec::new();
+        }
+        let focus = self.catalog.focus(program, program.len());
+        let Some(needs) = self.catalog.known_needs(&program.statements[focus].op) else { return Vec::new() };
+        let wanted: Vec<&Answer> = needs.answers.iter().filter(|it| it.odds >= CONTAINER_ANSWER_ODDS).collect();
+        let is_missing = |it: &&&Answer| wanted.len() <= FEW_FAKES && !has_call(program, it.op, None);
+        wanted.iter().filter(is_missing).map(|answer| (focus, **answer)).collect()
+    }
+
+    /// A few copies of the program in which the call at `focus` gets this answer, the shortest first.
+    pub(crate) fn with_answer(&mut self, program: &Program, focus: usize, answer: Answer) -> Vec<Program> {
+        let (needs, mut found) = (self.catalog.known_needs(&program.statements[focus].op).cloned(), Vec::new());
+        for _ in 0..TRIES_OF_ANSWER {
+            let mut other = program.clone();
+            let made =
+                self.arranging(needs.clone(), |it| edit::insert(&mut other, focus, |head| it.answer(head, answer)));
+            let is_hollow = |it: &mockless_model::Statement| {
+                crate::strangeness::is_left_empty(it) || it.args.contains(&Arg::Literal(Literal::Null))
+            };
+            if made.is_some() && !other.statements[focus..focus + other.len() - program.len()].iter().any(is_hollow) {
+                found.push(crate::singles::merged(other));
+            }
+        }
+        found.sort_by_key(Program::len);
+        found
+    }
+
     /// Gives the last call of the target something that it may lack: an answer, or a property of an object.
     pub(crate) fn rearrange(&mut self, program: &mut Program) -> Option<()> {
         let needs = self.arrangement.as_ref()?.needs.clone();

@@ -104,6 +104,7 @@ pub const FEW_FAKES: usize = 3;
 /// The odds and the cost of making a component by hand, with other settings, though the fixture has one.
 pub const UNWIRED_TARGET_ODDS: f32 = 0.05;
 pub const UNWIRED_TARGET_COST: u32 = 8;
+pub const TRIES_OF_ANSWER: usize = 3;
 pub const TRIES_OF_ADAPTER_METHOD: usize = 4;
 pub const MOST_ADAPTER_METHODS: usize = 12;
 

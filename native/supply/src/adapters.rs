@@ -153,13 +153,17 @@ impl Survey<'_> {
                 "javax/sql/DataSource" | "java/net/http/HttpClient" => Filling::Outside { is_faked: false },
                 _ => Filling::Plain,
             },
-            Some(Choice::Class(class)) if container.is_own(&class) => self.visit_class(container, &wanted, class, holder)?,
+            Some(Choice::Class(class)) if container.is_own(&class) => {
+                self.visit_class(container, &wanted, class, holder)?
+            }
             Some(Choice::Factory(owner, method)) if is_own || wanted.origin == Origin::Jdk => {
                 let mut has_outside = false;
                 for point in Point::of_method(&method).into_iter().chain(points(index, &owner)) {
                     has_outside |= self.visit(container, &point, &owner.name)? == Filling::Outside { is_faked: false };
                 }
-                if has_outside || self.trial(container, &wanted, Choice::Factory(owner, method), holder)?.blocked.is_some() {
+                if has_outside
+                    || self.trial(container, &wanted, Choice::Factory(owner, method), holder)?.blocked.is_some()
+                {
                     self.fake(container, &wanted)?;
                 }
                 Filling::Bean
@@ -194,7 +198,9 @@ impl Survey<'_> {
         &mut self,
         container: &Container,
         port: &Arc<ClassInfo>,
-        class: Arc<ClassInfo>, holder: &ClassName) -> Result<Filling, EngineError> {
+        class: Arc<ClassInfo>,
+        holder: &ClassName,
+    ) -> Result<Filling, EngineError> {
         if wiring::components::settings_prefix(&class.annotations).is_some() {
             return Ok(Filling::Plain);
         }
@@ -241,7 +247,13 @@ impl Survey<'_> {
     }
 
     /// Makes the object under the guard, and calls those of its methods that the project calls.
-    fn trial(&mut self, container: &Container, wanted: &ClassInfo, choice: Choice, holder: &ClassName) -> Result<Trial, EngineError> {
+    fn trial(
+        &mut self,
+        container: &Container,
+        wanted: &ClassInfo,
+        choice: Choice,
+        holder: &ClassName,
+    ) -> Result<Trial, EngineError> {
         if let Some(known) = self.trials.get(&wanted.name) {
             return Ok(known.clone());
         }

@@ -6,7 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{Bindings, ClassInfo, Origin, Type};
 use mockless_search::{Subject, is_decorator, is_known_source, is_offered, jdk_supplies};
 
-use crate::wiring::components::{INJECTIONS, annotated_methods, injected_fields};
+use crate::wiring::components::{INJECTIONS, annotated_methods, injected_fields, is_factory};
 
 const MOST_UNIMPLEMENTED_TYPES: usize = 16;
 const MOST_COLLABORATORS: usize = 80;
@@ -81,6 +81,17 @@ fn is_implemented(subject: &Subject, Collaborator { ty, class, is_kept }: &Colla
         if plain || index.functional_method(ty).is_some() {
             return true;
         }
+    }
+    // A `@Bean` method may return a lambda, for which no class exists.
+    let is_bean = |member: &mockless_model::Member| {
+        let owner = index.class(&member.owner).filter(|owner| owner.origin == Origin::Project);
+        owner.is_some_and(|owner| owner.method(&member.name, &member.descriptor).is_some_and(is_factory))
+    };
+    if class.origin == Origin::Project
+        && class.name != subject.target
+        && index.suppliers(&class.name).iter().any(is_bean)
+    {
+        return true;
     }
     let subtypes = index.subtypes(&class.name);
     let classes = || subtypes.iter().filter_map(|name| index.class(name));

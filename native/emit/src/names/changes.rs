@@ -180,8 +180,12 @@ pub fn recorded_call(view: &TestView, reading: &Reading) -> Option<(String, Stri
         let given = getter.and_then(|it| view.index.class(it.returns.arguments().first()?.class_name()?));
         let verb = words::split(reading.path[0]).get(1).filter(|it| english::is_verb(it)).cloned();
         return Some(match (verb, given.filter(|it| it.origin != Origin::Jdk)) {
-            (Some(verb), Some(given)) if verb != view.verb(view.test.focus) => (english::with_s(&verb), given.simple_name().to_owned()),
-            (_, Some(given)) => ("Passes".to_owned(), format!("{}To{}", given.simple_name(), owner(view, reading.root))),
+            (Some(verb), Some(given)) if verb != view.verb(view.test.focus) => {
+                (english::with_s(&verb), given.simple_name().to_owned())
+            }
+            (_, Some(given)) => {
+                ("Passes".to_owned(), format!("{}To{}", given.simple_name(), owner(view, reading.root)))
+            }
             _ => ("Calls".to_owned(), owner(view, reading.root)),
         });
     }
@@ -193,9 +197,8 @@ pub fn recorded_call(view: &TestView, reading: &Reading) -> Option<(String, Stri
     let Some(call) = calls.last().filter(|_| reading.change != Some(Change::Kept)) else {
         return Some(("Leaves".to_owned(), format!("{fake}Unused")));
     };
-    // What a call with a result has asked for says less than that result.
     let tells = |call: &&Literal| call.text().is_some_and(|it| !mockless_model::is_question(&it.to_string()));
-    let call = calls.iter().rfind(tells).or((view.call().op.returns == mockless_model::Type::Void).then_some(call))?;
+    let call = calls.iter().rfind(tells).unwrap_or(call);
     let method = words::split(call.text()?.to_string().split('(').next()?);
     let (verb, object) = method.split_first()?;
     Some(match english::is_verb(verb) && *verb != view.verb(view.test.focus) {

@@ -19,6 +19,11 @@ pub fn changes_something(view: &TestView) -> bool {
     readings(view).iter().any(|it| it.change.is_some_and(|change| change != Change::Kept) && !is_bookkeeping(view, it))
 }
 
+fn lists_questions(reading: &Reading) -> bool {
+    let asks = |call: &Literal| call.text().is_some_and(|it| mockless_model::is_question(&it.to_string()));
+    matches!((&reading.path[..], reading.expected), (["getCalls"], Expected::Elements(calls)) if !calls.is_empty() && calls.iter().all(asks))
+}
+
 /// Whether it is a counter deep inside a library's object, such as the position of a parser.
 fn is_bookkeeping(view: &TestView, reading: &Reading) -> bool {
     let class = view.test.program.type_of(reading.root).class_name().and_then(|it| view.index.class(it));
@@ -36,6 +41,10 @@ pub fn on_objects(view: &TestView, room: usize) -> Option<Outcome> {
     }
     let mut all = readings(view);
     all.retain(|it| it.root != view.test.focus);
+    // What a call has asked a fake says less than its result, or anything else that it did.
+    if view.call().op.returns != Type::Void || !all.iter().all(lists_questions) {
+        all.retain(|it| !lists_questions(it));
+    }
     all.sort_by_key(|it| interest(view, it));
     let said: Vec<(String, String)> = all.iter().map(|it| effect(view, it)).collect();
     let (verb, _) = said.first()?;

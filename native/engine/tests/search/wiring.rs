@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use crate::generated::{Generated, project};
+use crate::generated::{Generated, junit_jars};
 use crate::support::Project;
 
 const ANNOTATIONS: [(&str, &str, &str); 7] = [
@@ -17,16 +17,18 @@ const ANNOTATIONS: [(&str, &str, &str); 7] = [
 ];
 const SETTINGS: &str = "shop:\n  greeting: Thanks\n  api-key: hunter2\n  limits.most-price: 500";
 
-static GENERATED: LazyLock<Generated> = LazyLock::new(|| Generated::from(&shop()));
+static GENERATED: LazyLock<Generated> = LazyLock::new(|| Generated::from(&shop(&[])));
 
-fn shop() -> Project {
+fn shop(tests: &[(&str, &str)]) -> Project {
     let annotations = ANNOTATIONS.map(|(package, name, body)| {
-        let source = format!("package org.springframework.{}; public @interface {name} {{ {body} }}", package.replace('/', "."));
+        let source =
+            format!("package org.springframework.{}; public @interface {name} {{ {body} }}", package.replace('/', "."));
         (format!("org/springframework/{package}/{name}.java"), source)
     });
     let mut sources: Vec<(&str, &str)> = annotations.iter().map(|(path, source)| (&**path, &**source)).collect();
     sources.push(("shop/Checkout.java", include_str!("wiring/Checkout.java")));
-    let mut project = project(&sources);
+    let builder = sources.iter().fold(Project::builder().jars(junit_jars()), |all, (path, text)| all.main(path, text));
+    let mut project = tests.iter().fold(builder, |all, (path, text)| all.test(path, text)).build();
     fs::write(project.dir().join("target/classes/application.yml"), SETTINGS).unwrap();
     let options = &mut project.request.options;
     (options.classes, options.inject_fields) = (vec!["Checkout#buy".to_owned()], true);
@@ -58,26 +60,32 @@ fn settings_are_the_committed_ones_but_for_secrets() {
 
 #[test]
 fn an_adapter_that_the_guard_stops_is_replaced_by_a_fake_that_records() {
-    check(GENERATED.source("Checkout"), &["announcer.getCalls()", "\"sold(", ".selectByIdReturns("], &["ShellAnnouncer"]);
+    check(
+        GENERATED.source("Checkout"),
+        &["announcer.getCalls()", "\"sold(", ".selectByIdReturns("],
+        &["ShellAnnouncer"],
+    );
 }
 
 #[test]
 #[ignore = "slow"]
 fn an_option_forces_a_fake_and_tests_that_are_appended_make_their_beans_in_a_helper() {
-    let mut project = shop();
+    let own = "package shop;\n\nclass CheckoutTest {\n    @org.junit.jupiter.api.Test\n    void own() {}\n}\n";
+    let mut project = shop(&[("shop/CheckoutTest.java", own)]);
     project.request.options.fake_types = vec!["Stock".to_owned()];
-    let file = project.dir().join("src/test/java/shop/CheckoutTest.java");
-    fs::create_dir_all(file.parent().unwrap()).unwrap();
-    fs::write(&file, "package shop;\n\nclass CheckoutTest {\n    @org.junit.jupiter.api.Test\n    void own() {}\n}\n").unwrap();
     project.request.options.append = true;
 
-    check(Generated::from(&project).source("Checkout"), &["new FakeCheckoutStock()", "wireCheckout();"], &["@BeforeEach"]);
+    check(
+        Generated::from(&project).source("Checkout"),
+        &["new FakeCheckoutStock()", "wireCheckout();"],
+        &["@BeforeEach"],
+    );
 }
 
 #[test]
 #[ignore = "slow"]
 fn no_private_field_is_set_if_the_option_forbids_it() {
-    let mut project = shop();
+    let mut project = shop(&[]);
     project.request.options.inject_fields = false;
 
     let generated = Generated::from(&project);

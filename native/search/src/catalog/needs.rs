@@ -84,6 +84,11 @@ impl Catalog<'_> {
         Some(needs)
     }
 
+    /// The needs of an operation that the search has called before.
+    pub fn known_needs(&self, op: &mockless_model::Op) -> Option<&Rc<Needs>> {
+        self.needs.get(op.member()?)
+    }
+
     /// The setters of the properties that the call reads, each with its odds as its share.
     pub fn setters_for(&mut self, needs: &Needs, ty: TypeId) -> Rc<[Setter]> {
         if let Some(known) = needs.setters.borrow().get(&ty) {

@@ -154,6 +154,8 @@ impl SuiteBuilder<'_, '_> {
 
 /// Whether this is a fake's list of calls, and those only ask for something.
 fn lists_questions(expected: &Expected) -> bool {
-    let asks = |call: &mockless_model::Literal| call.text().is_some_and(|it| it.to_string().ends_with(')') && mockless_model::is_question(&it.to_string()));
+    let asks = |call: &mockless_model::Literal| {
+        call.text().is_some_and(|it| it.to_string().ends_with(')') && mockless_model::is_question(&it.to_string()))
+    };
     matches!(expected, Expected::Elements(calls) if calls.iter().all(asks))
 }

@@ -3,7 +3,7 @@
 
 use mockless_model::{Arg, Literal, Member, OpKind, Origin, Program, Statement, Type};
 
-use crate::catalog::OpId;
+use crate::catalog::{Answer, OpId};
 use crate::compose::Composer;
 use crate::edit;
 use crate::tuning::*;
@@ -21,6 +21,8 @@ pub(in crate::suite) enum Gap {
     Property(Member),
     /// The properties that only another constructor sets.
     Arguments,
+    /// What a fake returns to the call under test.
+    Answer(Answer),
 }
 
 impl Composer<'_> {
@@ -41,6 +43,7 @@ impl Composer<'_> {
                 gaps.push((var, Gap::Elements));
             }
         }
+        gaps.extend(self.missing_answers(program).into_iter().map(|(focus, answer)| (focus, Gap::Answer(answer))));
         gaps
     }
 
@@ -52,6 +55,10 @@ impl Composer<'_> {
             let ops = match &gap {
                 Gap::Elements => FILLERS.iter().flat_map(|name| self.catalog.calls_named(ty, name)).collect(),
                 Gap::Property(setter) => self.catalog.calls_named(ty, &setter.name),
+                Gap::Answer(answer) => {
+                    found.extend(self.with_answer(program, var, *answer));
+                    Vec::new()
+                }
                 Gap::Arguments => {
                     found.extend(self.made_anew(program, var));
                     Vec::new()
@@ -62,7 +69,7 @@ impl Composer<'_> {
             }
         }
         let tested = |it: &Program| OpId::of(&it.statements[self.catalog.focus(it, it.len())].op);
-        found.retain(|other| other.len() <= LONGEST_PROGRAM && tested(other) == tested(program));
+        found.retain(|other| other.len() <= self.catalog.longest_program() && tested(other) == tested(program));
         found
     }
 
@@ -138,22 +145,25 @@ impl Composer<'_> {
     fn unset_properties(&self, program: &Program, var: usize, focus: usize) -> Vec<Gap> {
         let index = self.catalog.index;
         let Some(class) = program.type_of(var).class_name().and_then(|name| index.class(name)) else { return vec![] };
-        if class.origin != Origin::Project || self.catalog.subject.family.contains(&class.name) {
+        let needs = self.catalog.known_needs(&program.statements[focus].op);
+        let is_own = class.origin == Origin::Project
+            || (needs.is_some()
+                && class.origin == Origin::Dependency
+                && crate::is_own_code(&class, &self.catalog.subject.target));
+        if !is_own || self.catalog.subject.family.contains(&class.name) {
             return Vec::new();
         }
         let mut setters: Vec<Member> = Vec::new();
-        for (method, _) in self.catalog.entry_at(program, focus).reach.methods.iter() {
-            let method = &self.catalog.layout.methods[*method];
-            let Some(code) = index.code(&method.owner) else { continue };
-            for getter in code.method(&method.name, &method.descriptor).into_iter().flat_map(|body| &body.calls) {
-                let Some(property) = getter.name.strip_prefix("get") else { continue };
-                if PLAIN_GETTERS.contains(&&*getter.descriptor) && index.is_subclass(&class.name, &getter.owner) {
-                    let mut setter = getter.clone();
-                    setter.name = format!("set{property}").into();
-                    setter.descriptor = format!("({})V", &getter.descriptor[2..]).into();
-                    if !setters.contains(&setter) {
-                        setters.push(setter);
-                    }
+        let reached = self.catalog.entry_at(program, focus).reach.methods.iter();
+        let own_calls = || reached.flat_map(|(method, _)| index.calls(&self.catalog.layout.methods[*method])).collect();
+        for getter in needs.map_or_else(own_calls, |needs| needs.reached.calls.clone()) {
+            let Some(property) = getter.name.strip_prefix("get") else { continue };
+            if PLAIN_GETTERS.contains(&&*getter.descriptor) && index.is_subclass(&class.name, &getter.owner) {
+                let mut setter = getter.clone();
+                setter.name = format!("set{property}").into();
+                setter.descriptor = format!("({})V", &getter.descriptor[2..]).into();
+                if !setters.contains(&setter) {
+                    setters.push(setter);
                 }
             }
         }
