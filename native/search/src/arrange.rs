@@ -103,10 +103,11 @@ impl Composer<'_> {
     pub(crate) fn set_read_properties(&mut self, program: &mut Program, var: usize, depth: u32) -> Option<()> {
         let needs = self.arrangement.as_ref()?.needs.clone();
         let setters = self.catalog.setters_for(&needs, self.catalog.type_of(program, var));
+        let odds = self.chance.of(READ_PROPERTY_ODDS);
         for setter in setters.iter() {
             let has_room = program.len() + ROOM_AFTER_ANSWERS < self.catalog.longest_program();
             let start = program.len();
-            if has_room && self.chance.odds(READ_PROPERTY_ODDS * setter.share) {
+            if has_room && self.chance.odds(odds * setter.share) {
                 self.try_call(program, setter.op, Some(var), depth);
             }
             let name = self.catalog.op(setter.op).op.member().map_or("", |member| &member.name);

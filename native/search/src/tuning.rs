@@ -88,7 +88,8 @@ pub const ANSWER_RICHNESS: [f32; 4] = [1.0, 1.0, 0.6, 0.2];
 pub const ANSWER_LENGTHS: [usize; 10] = [1, 1, 1, 1, 1, 1, 1, 1, 2, 0];
 pub const PLAINEST_ANSWER_ODDS: f32 = 0.92;
 pub const FAILURES_OF_PLAINEST_WAY: f32 = 30.0;
-pub const READ_PROPERTY_ODDS: f32 = 0.96;
+/// Each object takes one of these as the odds of each property. Some get few, since a null may mean "no coupon".
+pub const READ_PROPERTY_ODDS: [f32; 6] = [0.99, 0.99, 0.99, 0.99, 0.99, 0.5];
 pub const COPIED_TEXT_SHARE: f32 = 0.3;
 pub const COPIED_VALUE_SHARE: f32 = 0.5;
 pub const ROOM_AFTER_ANSWERS: usize = 6;
