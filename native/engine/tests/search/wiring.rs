@@ -22,7 +22,7 @@ static GENERATED: LazyLock<Generated> = LazyLock::new(|| Generated::from(&shop(&
 fn shop(tests: &[(&str, &str)]) -> Project {
     let annotations = ANNOTATIONS.map(|(package, name, body)| {
         let source =
-            format!("package org.springframework.{}; public @interface {name} {{ {body} }}", package.replace('/', "."));
+            format!("package org.springframework.{}; @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface {name} {{ {body} }}", package.replace('/', "."));
         (format!("org/springframework/{package}/{name}.java"), source)
     });
     let mut sources: Vec<(&str, &str)> = annotations.iter().map(|(path, source)| (&**path, &**source)).collect();
@@ -32,7 +32,7 @@ fn shop(tests: &[(&str, &str)]) -> Project {
     fs::write(project.dir().join("target/classes/application.yml"), SETTINGS).unwrap();
     let options = &mut project.request.options;
     (options.classes, options.inject_fields) = (vec!["Checkout#buy".to_owned()], true);
-    options.executions_per_class = Some(800);
+
     project
 }
 
