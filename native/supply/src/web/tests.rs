@@ -33,8 +33,11 @@ const LIBRARY: [&str; 18] = [
 fn controller(target: &str, properties: &str, sources: &[&str]) -> Controller {
     let imports = "package p; import java.util.*; import org.springframework.web.bind.annotation.*;
         import jakarta.validation.*; import jakarta.validation.constraints.*;";
-    let sources: Vec<String> = sources.iter().map(|it| format!("{imports} {it}")).collect();
-    let project = Fixture::compile(&sources.iter().map(String::as_str).chain(LIBRARY).collect::<Vec<_>>());
+    let mut sources: Vec<String> = sources.iter().map(|it| format!("{imports} {it}")).collect();
+    // The real annotations are kept at run time, and only those are read on a parameter.
+    let kept = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface";
+    sources.extend(LIBRARY.map(|it| it.replace("public @interface", kept)));
+    let project = Fixture::compile(&sources.iter().map(String::as_str).collect::<Vec<_>>());
     let properties = read(&[("application.properties", properties)]);
     controllers(&project.index, &properties, &ClassName::new(target)).remove(0)
 }
