@@ -70,7 +70,7 @@ fn an_adapter_that_the_guard_stops_is_replaced_by_a_fake_that_records() {
 #[test]
 #[ignore = "slow"]
 fn an_option_forces_a_fake_and_tests_that_are_appended_make_their_beans_in_a_helper() {
-    let own = "package shop;\n\nclass CheckoutTest {\n    @org.junit.jupiter.api.Test\n    void own() {}\n}\n";
+    let own = "package shop;\n\nimport org.junit.jupiter.api.Test;\n\nclass CheckoutTest {\n    @Test\n    void own() {}\n}\n";
     let mut project = shop(&[("shop/CheckoutTest.java", own)]);
     project.request.options.fake_types = vec!["Stock".to_owned()];
     project.request.options.append = true;
