@@ -39,7 +39,7 @@ pub fn extract(
     let wiring = graphs().next().map(|(block, graph)| Wiring::of(plans, block, graph));
     let mut beans = Beans::default();
     if file.members.is_empty() {
-        let recipes: Vec<Option<Program>> = plans.iter().filter_map(|plan| recipe_of_graph(plan)).collect();
+        let recipes: Vec<Option<Program>> = plans.iter().filter_map(recipe_of_graph).collect();
         let is_shared = recipes.iter().all(|it| it.is_some() && *it == recipes[0]);
         beans.fixture = into_fixture(plans, wiring.as_ref().filter(|_| is_shared), taken);
         if is_shared {

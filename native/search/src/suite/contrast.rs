@@ -21,6 +21,9 @@ const DATABASE_PACKAGES: [&str; 6] = [
     "com/querydsl/",
 ];
 
+/// What an assertion expects, what it sees, and whether it holds.
+type Seen = (Expected, Snapshot, bool);
+
 /// What a test would see if its set-up were another.
 #[derive(PartialEq)]
 enum Verdict {
@@ -159,12 +162,8 @@ impl SuiteBuilder<'_, '_> {
         Ok(!seen.is_empty() && seen.iter().all(|(expected, _, holds)| *holds || is_count(expected)))
     }
 
-    /// For each assertion: what it expects, what it sees, and whether it holds. It is empty if the call throws.
-    fn seen_in(
-        &mut self,
-        test: &TestCase,
-        other: &Program,
-    ) -> Result<Option<Vec<(Expected, Snapshot, bool)>>, Stopped> {
+    /// What each assertion comes to. It is empty if the call throws.
+    fn seen_in(&mut self, test: &TestCase, other: &Program) -> Result<Option<Vec<Seen>>, Stopped> {
         let shift = other.len() - test.program.len();
         let observed = Observed { program: other.clone(), first_observer: test.focus + shift + 1 };
         let run = self.meter.values_of(observed, LoaderScope::Search, CONFIRM_STEPS)?;

@@ -203,7 +203,8 @@ impl<'a> Stage<'_, 'a, '_> {
                 };
                 let may_kill =
                     round == 2 && !self.builder.mutants_in(&candidate.trial.probes, &self.state.live).is_empty();
-                if !is_needed && !(may_kill && tries_for_kills < MOST_REQUESTS_TRIED_FOR_KILLS) {
+                let is_tried_for_kills = may_kill && tries_for_kills < MOST_REQUESTS_TRIED_FOR_KILLS;
+                if !is_needed && !is_tried_for_kills {
                     waiting.push((rank, candidate));
                     continue;
                 }
