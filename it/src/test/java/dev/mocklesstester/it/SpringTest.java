@@ -58,7 +58,10 @@ class SpringTest {
         Project project = Project.copy("spring", temp);
 
         String output = project.generate(
-                        "classes=DashboardService", "injectFields=false", "executionsPerClass=500", "ignoreExistingTests=true")
+                        "classes=DashboardService",
+                        "injectFields=false",
+                        "executionsPerClass=500",
+                        "ignoreExistingTests=true")
                 .output();
 
         assertHas(output, "[injected-fields]", "orders, backlogLimit", "-Dmockless.injectFields=true");
