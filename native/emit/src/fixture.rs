@@ -8,8 +8,8 @@ use mockless_java::tokens;
 use mockless_model::{Block, CleanUp, FieldValue, Fixture, FixtureScope, Framework, Piece, Program};
 
 use crate::Refactoring;
+use crate::block_text;
 use crate::body::{BodyOptions, Statements};
-use crate::helpers::{Helpers, text};
 use crate::insertion::{Addition, Place};
 use crate::layout::BODY_INDENT;
 use crate::members::Members;
@@ -112,8 +112,8 @@ pub fn fields(scope: &mut Scope, fixture: &Fixture) -> String {
 }
 
 impl Chore {
-    /// Writes the block as a helper, unless its body is one expression that can be assigned to the field.
-    pub fn add_maker(&mut self, scope: &mut Scope, helpers: &mut Helpers) {
+    /// Has `add_helper` write the block and name it, unless its body is one expression that can be assigned to the field.
+    pub fn add_maker(&mut self, add_helper: impl FnOnce(&Arc<Block>) -> String) {
         let has_lines = |piece: &Piece| matches!(piece, Piece::Text(text) if text.trim_end().contains(";\n"));
         let returns_at_once =
             matches!(self.block.body.0.first(), Some(Piece::Text(text)) if text.starts_with("return "));
@@ -121,13 +121,12 @@ impl Chore {
             returns_at_once && !self.block.body.0.iter().any(has_lines) && self.block.declarations.is_empty();
         if self.field.is_some() && !is_expression {
             let maker = Arc::new(Block { clean_up: None, ..(*self.block).clone() });
-            helpers.add(scope, &maker, &[], "setUp");
-            self.maker = Some(scope.helper(&maker).name.clone());
+            self.maker = Some(add_helper(&maker));
         }
     }
 
     pub fn tear_down(&self, scope: &mut Scope) -> String {
-        let text = text::print(scope, &self.clean_up.body, &self.block);
+        let text = block_text::print(scope, &self.clean_up.body, &self.block);
         match (&self.clean_up.field, &self.field) {
             (Some(wanted), Some(name)) => tokens::renamed(&text, wanted, name),
             _ => text,
@@ -155,7 +154,9 @@ impl Method {
         let Some(field) = &chore.field else { return };
         let text = match &chore.maker {
             Some(maker) => format!("{field} = {maker}();"),
-            None => text::print(scope, &chore.block.body, &chore.block).replacen("return", &format!("{field} ="), 1),
+            None => {
+                block_text::print(scope, &chore.block.body, &chore.block).replacen("return", &format!("{field} ="), 1)
+            }
         };
         self.add_text(scope, &text, chore.block.throws);
     }
@@ -166,7 +167,7 @@ impl Method {
     }
 
     fn add_text(&mut self, scope: &mut Scope, text: &str, throws: bool) {
-        self.lines.extend(text::indented(text, BODY_INDENT).lines().map(str::to_owned));
+        self.lines.extend(block_text::indented(text, BODY_INDENT).lines().map(str::to_owned));
         if throws && self.throws.is_empty() {
             self.throws = format!(" throws {}", scope.named("java/lang/Exception"));
         }

@@ -1,6 +1,7 @@
 //! Writes tests as Java source, and adds them to a file. Nothing here does IO or runs anything.
 
 mod assertion;
+mod block_text;
 mod body;
 mod callee;
 mod fakes;

@@ -54,7 +54,7 @@ pub struct Rendered {
 pub struct RenderedMethod {
     /// An index into [`Suite::tests`].
     pub test: usize,
-    /// If the method is parameterised, the indices of the tests that are its rows after the first.
+    /// The indices of the tests after the first, if the method is parameterised or lists several examples.
     pub rows: Vec<usize>,
     pub name: String,
     /// Whether the method, or the fixture that it uses, closes a resource.

@@ -7,6 +7,7 @@ mod existing_kills;
 mod runner;
 mod score;
 mod suite;
+mod suite_kills;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -26,8 +27,8 @@ use cache::{FailedSearch, StoredKills};
 pub use existing_kills::{ExistingKills, MutantStatus};
 use runner::{Budget, MutantRunner};
 pub use score::{Kills, Spare};
-use suite::SuiteKills;
 use suite::needs::Need;
+use suite_kills::SuiteKills;
 
 /// The part of a class's time or executions that the existing tests may use.
 const SHARE_OF_BUDGET: f64 = 0.25;

@@ -11,7 +11,7 @@ use mockless_search::executor::{Layout, Mutant, Stopped};
 
 use super::candidates::TestOrder;
 use super::existing_kills::{ExistingKills, MutantStatus};
-use super::suite::{SuiteKills, SuiteResult};
+use super::suite_kills::{SuiteKills, SuiteResult};
 
 /// The limits for a run without a mutant. A test that needs more could not be repeated for many mutants anyway.
 const PLAIN_RUN: Limits = Limits { steps: 50_000_000, time: Duration::from_secs(30) };

@@ -13,8 +13,8 @@ use mockless_project::EngineError;
 use mockless_search::{Reached, Subject, Trial};
 
 use crate::collaborators::collaborators;
+use crate::components::{Point, is_component, points};
 use crate::properties::Properties;
-use crate::wiring::components::{Point, is_component, points};
 use crate::wiring::container::{Choice, Container, is_named};
 use crate::wiring::{self, expression, nodes, settings};
 
@@ -201,7 +201,7 @@ impl Survey<'_> {
         class: Arc<ClassInfo>,
         holder: &ClassName,
     ) -> Result<Filling, EngineError> {
-        if wiring::components::settings_prefix(&class.annotations).is_some() {
+        if crate::components::settings_prefix(&class.annotations).is_some() {
             return Ok(Filling::Plain);
         }
         let mut fillings = Vec::new();

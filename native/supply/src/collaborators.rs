@@ -6,7 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{Bindings, ClassInfo, Origin, Type};
 use mockless_search::{Subject, is_decorator, is_known_source, is_offered, jdk_supplies};
 
-use crate::wiring::components::{INJECTIONS, annotated_methods, injected_fields, is_factory};
+use crate::components::{INJECTIONS, annotated_methods, injected_fields, is_factory};
 
 const MOST_UNIMPLEMENTED_TYPES: usize = 16;
 const MOST_COLLABORATORS: usize = 80;

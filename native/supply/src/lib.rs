@@ -3,9 +3,12 @@
 
 mod adapters;
 mod ambient;
+mod call_graph;
 mod collaborators;
+mod components;
 mod database;
 mod fakes;
+mod ops;
 mod properties;
 mod readme;
 mod reflection;

@@ -9,8 +9,8 @@ use mockless_module::team;
 use mockless_search::executor::FixtureOps;
 use mockless_search::{Ambient, Chain, Subject};
 
-use crate::ambient::calls::{CallGraph, Reached};
-use crate::ambient::{block_op, call_op, state_in};
+use crate::call_graph::{CallGraph, Reached};
+use crate::ops::{block_op, call_op, state_in};
 use crate::{ObjectSource, SourceContext};
 
 pub(crate) struct TeamSetUp;

@@ -3,7 +3,7 @@
 use mockless_model::{Block, BlockKind, Member, Type};
 use mockless_search::Subject;
 
-use crate::ambient::calls::{CallGraph, Reached};
+use crate::call_graph::{CallGraph, Reached};
 use crate::{ObjectSource, SourceContext};
 
 /// A method that is more calls than this from the target opens files of its own, and not those that a test names.

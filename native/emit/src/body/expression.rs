@@ -5,7 +5,7 @@ use mockless_model::{Arg, ClassName, LambdaBody, Literal, Member, OpKind, Statem
 use super::Body;
 use super::plan::{self, Placement};
 use crate::Refactoring;
-use crate::helpers::wiring;
+use crate::block_text;
 use crate::layout::Expr;
 use crate::literal;
 use crate::typed::{self, TypedExpr, with_wildcards};
@@ -57,10 +57,10 @@ impl Body<'_, '_> {
                 if block.throws {
                     self.may_throw(&Type::class("java/lang/Exception"));
                 }
-                if wiring::is_inlined(block) {
+                if block_text::is_inlined(block) {
                     let args: Vec<String> =
                         args.iter().map(|arg| self.argument(arg, Context::Typed).expr.flat()).collect();
-                    let expr = Expr::Text(wiring::inlined(self.scope, block, &args));
+                    let expr = Expr::Text(block_text::inlined(self.scope, block, &args));
                     return TypedExpr { expr, ty: Some(op.returns.clone()) };
                 }
                 let helper = self.scope.helper(block).clone();

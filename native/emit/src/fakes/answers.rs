@@ -4,7 +4,8 @@ use mockless_model::{ClassInfo, ClassName, Code, MethodInfo, Type, is_question};
 
 use super::class::{Class, method_text};
 use super::description;
-use crate::helpers::{subclass, text};
+use crate::block_text;
+use crate::helpers::subclass;
 use crate::names::variables::{self, Variables};
 use crate::names::words::capitalised;
 
@@ -133,7 +134,7 @@ pub fn ignore(class: &mut Class, own: &Type, method: &MethodInfo, names: &[Strin
 fn default_value(class: &mut Class, own: &Type, ty: &Type) -> String {
     let mut code = Code::default();
     subclass::default_value(&mut code, own, ty);
-    text::with_types(&mut class.scope, &code, Vec::new())
+    block_text::with_types(&mut class.scope, &code, Vec::new())
 }
 
 fn is_variable_of(method: &MethodInfo, ty: &Type) -> bool {

@@ -7,7 +7,7 @@ use mockless_model::{ClassInfo, ClassName, MethodInfo, Type, TypeParam};
 
 use super::Fake;
 use crate::Style;
-use crate::helpers::text::indented;
+use crate::block_text::indented;
 use crate::layout::{WIDTH, signature};
 use crate::literal::escape_source;
 use crate::margins::fitted;

@@ -3,7 +3,7 @@
 use mockless_model::{ClassName, Code, MethodInfo, Type};
 
 use super::class::{Class, method_text};
-use crate::helpers::text;
+use crate::block_text;
 
 /// Reads the conditions of a query class that MyBatis Generator has written. A date mostly comes from the clock.
 const CONDITIONS: &str = r##"if (example == null) {
@@ -26,7 +26,7 @@ pub fn of_call(class: &mut Class, method: &MethodInfo, names: &[String]) -> Stri
     let mut shown = Vec::new();
     for (param, name) in method.params.iter().zip(names) {
         if let Some(example) = example_class(class, &param.ty) {
-            let body = text::with_types(
+            let body = block_text::with_types(
                 &mut class.scope,
                 &Code::template(&CONDITIONS.replace("EXAMPLE", example.as_str())),
                 Vec::new(),

@@ -3,7 +3,8 @@
 use mockless_index::ClassIndex;
 use mockless_model::{Arg, Block, BlockKind};
 
-use super::{Signature, folding, text, wiring};
+use super::{Signature, folding, wiring};
+use crate::block_text;
 use crate::scope::Scope;
 use crate::{Framework, Style, literal};
 
@@ -11,11 +12,11 @@ use crate::{Framework, Style, literal};
 pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> String {
     let style = Style::new(Framework::Jupiter, 8);
     let scope = &mut Scope::new(index, &style, package, "");
-    text::reserve_names(scope, block);
-    let declarations: String = block.declarations.iter().map(|code| text::declaration(scope, code)).collect();
+    block_text::reserve_names(scope, block);
+    let declarations: String = block.declarations.iter().map(|code| block_text::declaration(scope, code)).collect();
     let (mut body, declarations) = match &block.kind {
         BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
-        _ => (text::print(scope, &block.body, block), declarations),
+        _ => (block_text::print(scope, &block.body, block), declarations),
     };
     let args: Vec<Arg> = block.params.iter().map(|it| it.original.clone().map_or(Arg::Var(0), Arg::Literal)).collect();
     let mut open = Vec::new();

@@ -4,7 +4,6 @@ pub mod example;
 pub mod files;
 mod folding;
 pub mod subclass;
-pub mod text;
 pub mod wiring;
 
 use std::sync::Arc;
@@ -16,7 +15,7 @@ use crate::members::Members;
 use crate::names::helpers::by_difference;
 use crate::names::words;
 use crate::scope::{HelperCall, Scope};
-use crate::{Framework, Style, fixture};
+use crate::{Framework, Style, block_text, fixture};
 
 /// Names that a helper may not have, since it would clash with a member of `Object` or hide a static import.
 const RESERVED: [&str; 12] = [
@@ -58,7 +57,7 @@ impl Helpers {
     pub fn write(scope: &mut Scope, suite: &[Test], tests: &[(&TestCase, &str)], members: Members) -> Helpers {
         let mut helpers = Helpers { all: Vec::new(), members };
         for (block, _) in tests.iter().flat_map(|(test, _)| calls(test)) {
-            text::reserve_names(scope, block);
+            block_text::reserve_names(scope, block);
         }
         // Hand on a value that the reader needs as if it were a variable, so that it stays a parameter.
         let hidden = |test: &TestCase, arg: &Arg| match arg {
@@ -76,7 +75,7 @@ impl Helpers {
                     let parameters = (0..block.params.len()).collect();
                     scope.declare_helper(block, HelperCall { name: member.name.to_string(), parameters });
                 } else if block.kind == BlockKind::Extracted
-                    || wiring::is_inlined(block)
+                    || block_text::is_inlined(block)
                     || wiring::use_spring_test(scope, block)
                 {
                     continue;
@@ -116,10 +115,11 @@ impl Helper {
         members: &mut Members,
     ) -> Helper {
         let (fixture, code) = files::in_test(scope, block);
-        let mut declarations: Vec<String> = block.declarations.iter().map(|it| text::declaration(scope, it)).collect();
+        let mut declarations: Vec<String> =
+            block.declarations.iter().map(|it| block_text::declaration(scope, it)).collect();
         declarations.extend(fixture.as_ref().map(|fixture| fixture::fields(scope, fixture)));
         let is_oracle = block.kind == BlockKind::Oracle;
-        let mut body = if is_oracle { block.name.clone() } else { text::print(scope, &code, block) };
+        let mut body = if is_oracle { block.name.clone() } else { block_text::print(scope, &code, block) };
         // The name of a resource and the bytes to overwrite always stay parameters, so that the test shows them.
         let parameters = match block.kind {
             BlockKind::Oracle | BlockKind::Resource | BlockKind::Overwrite => (0..block.params.len()).collect(),
@@ -200,7 +200,7 @@ impl Signature {
         let annotation = self.suppression.iter().map(|annotation| format!("    {annotation}"));
         let head = signature(4, &format!("{} {name}", self.head), &self.parameters, &format!("{} {{", self.throws));
         let lines: Vec<String> = annotation.chain(head).collect();
-        format!("{}\n{}    }}\n", lines.join("\n"), text::indented(body, 8))
+        format!("{}\n{}    }}\n", lines.join("\n"), block_text::indented(body, 8))
     }
 }
 
@@ -210,18 +210,18 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let style = Style::new(Framework::Jupiter, 8);
     let class_name = class_name.rsplit(['/', '.']).next().unwrap_or(class_name);
     let scope = &mut Scope::new(index, &style, package, class_name);
-    text::reserve_names(scope, block);
+    block_text::reserve_names(scope, block);
     let declarations: String =
-        block.declarations.iter().map(|code| format!("\n{}", text::declaration(scope, code))).collect();
+        block.declarations.iter().map(|code| format!("\n{}", block_text::declaration(scope, code))).collect();
     let (body, declarations) = match &block.kind {
         BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
-        _ => (text::print(scope, &files::in_worker(block), block), declarations),
+        _ => (block_text::print(scope, &files::in_worker(block), block), declarations),
     };
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", true)
         .print("build", &body);
     let clean_up = block.clean_up.as_ref().map_or_else(String::new, |clean_up| {
         let parameter = clean_up.field.as_ref().map(|field| format!("{} {field}", scope.ty(&block.returns)));
-        let body = text::print(scope, &clean_up.body, block);
+        let body = block_text::print(scope, &clean_up.body, block);
         let (head, throws) = ("public static void".to_owned(), " throws java.lang.Exception".to_owned());
         let (suppression, parameters) = (scope.take_suppression(), Vec::from_iter(parameter));
         Signature { suppression, head, parameters, throws }.print("mocklessCleanUp", &body)

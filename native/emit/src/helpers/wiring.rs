@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use mockless_java::tokens;
-use mockless_model::{Arg, Block, BlockKind, Graph, Op, OpKind, Piece, Type};
+use mockless_model::{Arg, Block, Graph, Op, OpKind, Type};
 
-use super::{Helpers, text};
+use super::Helpers;
 use crate::Refactoring;
+use crate::block_text::is_inlined;
 use crate::body::{BodyOptions, Statements};
 use crate::layout::BODY_INDENT;
 use crate::members::Members;
@@ -14,37 +14,6 @@ use crate::names::variables::Variables;
 use crate::scope::{HelperCall, Scope};
 
 const SPRING_TEST: &str = "org/springframework/test/util/ReflectionTestUtils";
-
-/// Whether the block is one line of wiring, which is written in the place of each call.
-pub fn is_inlined(block: &Block) -> bool {
-    let texts = block.body.0.iter().map(|piece| if let Piece::Text(text) = piece { text.as_str() } else { "T" });
-    let text: String = texts.collect();
-    let code = tokens::code(&text);
-    matches!(block.kind, BlockKind::Wiring | BlockKind::Database)
-        && block.clean_up.is_none()
-        && block.declarations.is_empty()
-        && text.matches(';').count() == 1
-        && !text.contains(['\n', '{'])
-        && !text.contains("::")
-        && block.params.iter().all(|param| tokens::mentions(&code, &param.name).len() == 1)
-}
-
-/// The expression of an inlined block with these arguments.
-pub fn inlined(scope: &mut Scope, block: &Block, args: &[String]) -> String {
-    let body = text::print(scope, &block.body, block);
-    let body = body.trim_start_matches("return ").trim_end_matches(';');
-    let code = tokens::code(body);
-    let uses = block
-        .params
-        .iter()
-        .zip(args)
-        .flat_map(|(it, arg)| tokens::mentions(&code, &it.name).into_iter().map(move |at| (at, arg)));
-    let mut uses: Vec<(usize, &String)> = uses.collect();
-    uses.sort();
-    let mut written = body.to_owned();
-    uses.into_iter().rev().for_each(|(at, arg)| written.replace_range(code[at].range(), arg));
-    written
-}
 
 /// Lets spring-test do the job of the helper that sets a private field, if the project has it.
 pub fn use_spring_test(scope: &mut Scope, block: &Arc<Block>) -> bool {

@@ -52,9 +52,9 @@ pub fn cause(message: &str, subject: Option<&str>, inputs: &[String]) -> Option<
         all.pop();
     }
     let all: Vec<&str> = all.iter().map(String::as_str).collect();
-    // A long sentence mostly says enough before one of its later links.
+    // A long sentence mostly says enough before its first link.
     let is_link = |at: &usize| *at > 2 && is_in("To With In At On For Of From And Or When If", all[*at]);
-    let ends = [all.len()].into_iter().chain((0..all.len()).rev().filter(is_link));
+    let ends = [all.len()].into_iter().chain((0..all.len()).filter(is_link));
     let whole = worded(&all, subject);
     let mut wordings = ends.filter(|_| whole.is_some()).filter_map(|end| worded(&all[..end], subject));
     wordings.find(|text| text.len() <= LONGEST + "When".len()).or_else(|| fault_within(&all))

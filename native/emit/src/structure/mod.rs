@@ -97,7 +97,12 @@ pub fn arrange(scope: &mut Scope, suite: &[Test], mut plans: Vec<TestPlan>, file
     }
     let mut plans = table::gather(scope, plans);
     taken.reserve(fields.iter().map(|field| field.name.as_str()));
-    chores.iter_mut().for_each(|chore| chore.add_maker(scope, &mut helpers));
+    for chore in &mut chores {
+        chore.add_maker(|maker| {
+            helpers.add(scope, maker, &[], "setUp");
+            scope.helper(maker).name.clone()
+        });
+    }
     // Only a new class gets shared objects. In one that has members, their set-up would also run before the existing tests.
     let mut fixture = if file.members.is_empty() {
         let shared = fixture::extract(scope, &mut plans, beans.fixture, &mut taken);

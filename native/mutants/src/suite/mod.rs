@@ -4,7 +4,7 @@
 pub(crate) mod needs;
 mod runner;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -14,42 +14,13 @@ use mockless_project::{EngineError, Settings};
 use mockless_search::Subject;
 
 use crate::runner::Budget;
+use crate::suite_kills::{SuiteKills, SuiteResult};
 use crate::{ExistingTests, SHARE_OF_BUDGET, candidates, runs_per_class};
 use needs::Need;
 use runner::SuiteRunner;
 
 /// The tests get this long on top of the classes' shares, for their frameworks to start.
 const SECONDS_TO_START: f64 = 120.0;
-
-/// What these tests did to the mutants of all targets.
-#[derive(Default)]
-pub(crate) struct SuiteKills {
-    /// For each class, nested ones included, a result for each of its mutants.
-    by_class: BTreeMap<ClassName, Vec<SuiteResult>>,
-    /// Each test that cannot be run against mutants: its class, and its name with the reason.
-    pub unusable: Vec<(ClassName, String)>,
-    /// The test classes that were not run in full, for lack of time.
-    pub unfinished: BTreeSet<ClassName>,
-    pub lost_a_jvm: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SuiteResult {
-    pub is_reached: bool,
-    pub is_killed: bool,
-    /// Whether a run against the mutant proved nothing, or it changes only what a container does as it starts.
-    pub is_in_doubt: bool,
-    /// Whether some test that reaches the mutant has not been run against it.
-    pub is_untried: bool,
-}
-
-impl SuiteKills {
-    /// Returns the results for the mutants of a class and its nested classes, if there are `count` of them.
-    pub fn of(&self, classes: &[ClassName], count: usize) -> Option<Vec<SuiteResult>> {
-        let results: Vec<_> = classes.iter().filter_map(|class| self.by_class.get(class)).flatten().copied().collect();
-        (results.len() == count).then_some(results)
-    }
-}
 
 pub(crate) fn run(
     settings: &Settings,

@@ -4,8 +4,8 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Literal};
 use mockless_search::{Ambient, Chain};
 
-use super::calls::CallGraph;
 use super::{clean_up, library_op, state_in};
+use crate::call_graph::CallGraph;
 
 pub(super) const REQUEST_HOLDER: &str = "org/springframework/web/context/request/RequestContextHolder";
 const REQUEST_ATTRIBUTES: &str = "org/springframework/web/context/request/ServletRequestAttributes";

@@ -9,8 +9,8 @@ use mockless_model::{
 };
 use mockless_search::{Ambient, Chain, Subject, WayBack};
 
-use super::calls::CallGraph;
 use super::{block, call_op, clean_up, state_in};
+use crate::call_graph::CallGraph;
 
 const RESETTING: &str = "clear reset remove unset unbind clean cleanup restore";
 const ADDING: &str = "register add put subscribe install bind";

@@ -1,6 +1,5 @@
 //! Finds the state that the class under test reads or changes without being given it, and how a test sets and restores it.
 
-pub(crate) mod calls;
 mod contexts;
 mod holders;
 mod output;
@@ -9,11 +8,12 @@ mod security;
 use std::sync::Arc;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, BlockKind, ClassName, CleanUp, Code, Member, MethodInfo, Op, OpKind, Type};
-use mockless_search::{Ambient, Subject, WayBack};
+use mockless_model::{Block, BlockKind, ClassName, CleanUp, Code, Op, OpKind, Type};
+use mockless_search::{Subject, WayBack};
 
+use crate::call_graph::CallGraph;
+use crate::ops::{block_op, call_op, state_in};
 use crate::{ObjectSource, SourceContext, team};
-use calls::CallGraph;
 
 /// Each state costs every program a little time, so only the nearest are kept.
 const MOST_STATES: usize = 12;
@@ -60,12 +60,6 @@ fn readers_of_request_and_user(subject: &Subject, graph: &CallGraph) -> Vec<Clas
     classes
 }
 
-/// A state that nothing reads, changes or restores yet.
-pub(crate) fn state_in(holder: &ClassName, is_usually_set: bool) -> Ambient {
-    let (readers, writers, setters, getters, ways_back) = Default::default();
-    Ambient { holder: holder.clone(), is_usually_set, is_preset: false, readers, writers, setters, getters, ways_back }
-}
-
 /// The way back that runs these statements after a test, in a method of this name if they need one to themselves.
 fn clean_up(name: &str, statements: &str) -> WayBack {
     let clean_up = CleanUp { name: name.to_owned(), field: None, body: Code::template(statements), throws: false };
@@ -82,24 +76,6 @@ fn block(name: &str, body: &str) -> Block {
         throws: false,
         declarations: Vec::new(),
         clean_up: None,
-    }
-}
-
-pub(crate) fn block_op(block: Block) -> Arc<Op> {
-    let (params, returns) = (block.params.iter().map(|param| param.ty.clone()).collect(), block.returns.clone());
-    Op::new(OpKind::Block(Arc::new(block)), params, &returns)
-}
-
-/// The operation that calls a method or constructor through `owner`, which may only inherit it.
-pub(crate) fn call_op(owner: &ClassName, method: &MethodInfo) -> Arc<Op> {
-    let (own, member): (Type, Member) = (Type::Class(owner.clone(), Vec::new()), method.member_of(owner));
-    let params = method.params.iter().map(|param| param.ty.clone());
-    if method.is_constructor() {
-        Op::new(OpKind::Construct(member), params.collect(), &own)
-    } else if method.flags.is_static() {
-        Op::new(OpKind::CallStatic(member), params.collect(), &method.returns)
-    } else {
-        Op::new(OpKind::Call(member), [own].into_iter().chain(params).collect(), &method.returns)
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use mockless_model::{Block, ClassName, CleanUp, Code, Type};
 use mockless_search::{Ambient, Chain, WayBack};
 
-use super::calls::{CallGraph, Reached};
 use super::{block, block_op, state_in};
+use crate::call_graph::{CallGraph, Reached};
 
 const SYSTEM: &str = "java/lang/System";
 const BUFFER: &str = "java/io/ByteArrayOutputStream";

@@ -4,8 +4,8 @@ use mockless_index::ClassIndex;
 use mockless_model::{Block, BlockParam, ClassName, Literal, Origin, Type};
 use mockless_search::{Ambient, Chain, Subject};
 
-use super::calls::{CallGraph, Reached};
 use super::{block, block_op, clean_up, contexts, library_op, state_in};
+use crate::call_graph::{CallGraph, Reached};
 
 pub(super) const HOLDER: &str = "org/springframework/security/core/context/SecurityContextHolder";
 const CONTEXT: &str = "org/springframework/security/core/context/SecurityContext";

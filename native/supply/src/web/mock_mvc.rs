@@ -11,7 +11,7 @@ use mockless_search::endpoints::{Endpoint, InputKind};
 
 use super::routes::{self, Handler};
 use super::{FORMATTER, Project, find, is_advice, lineage};
-use crate::wiring::components::{INJECTIONS, annotated_methods, injected_fields};
+use crate::components::{INJECTIONS, annotated_methods, injected_fields};
 
 const MOCK_MVC: &str = "org/springframework/test/web/servlet/MockMvc";
 const JACKSON: &str = "com/fasterxml/jackson/databind";

@@ -7,8 +7,8 @@ use mockless_model::{Annotation, AnnotationValue, Block, ClassInfo, ClassName, L
 use mockless_module::Module;
 use mockless_search::{fake_of, is_decorator, is_known_source, is_offered, is_own_code};
 
-use super::components::{self, Point, constructor, find, has_any, is_factory, stereotype};
 use super::{lower_first, plain};
+use crate::components::{self, Point, constructor, find, has_any, is_factory, stereotype};
 use crate::properties::Properties;
 
 pub struct Container<'a> {

@@ -1,7 +1,6 @@
 //! Builds a component and its collaborators as Spring or CDI would, without starting either: it calls the constructors
 //! and `@Bean` methods, fills the injected fields and setters, and then calls the `@PostConstruct` methods.
 
-pub(crate) mod components;
 pub(crate) mod container;
 pub(crate) mod expression;
 pub(crate) mod nodes;
@@ -15,8 +14,8 @@ use mockless_model::{Block, BlockKind, BlockParam, ClassInfo, ClassName, Code, M
 use mockless_search::Subject;
 
 use crate::collaborators::collaborators;
+use crate::components::{self, injected_fields, is_component, lower_first, needs_injection, points};
 use crate::{ObjectSource, SourceContext};
-use components::{injected_fields, is_component, needs_injection, points};
 use container::{Choice, Container};
 use nodes::Nodes;
 
@@ -136,11 +135,6 @@ pub fn sets_private_fields(block: &Block) -> bool {
         BlockKind::Graph(graph) => graph.program.statements.iter().any(|statement| sets(&statement.op)),
         kind => *kind == BlockKind::Wiring && block.returns == Type::Void,
     }
-}
-
-fn lower_first(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
 fn upper_first(name: &str) -> String {

@@ -75,12 +75,10 @@ impl Project {
     /// The source of a new file, which has compiled and passed.
     pub fn check(&self, tests: &[TestCase]) -> String {
         let Rendered { source, methods, .. } = self.first_run(tests);
-        assert_eq!(methods.len(), tests.len(), "{source}");
+        assert_eq!(methods.iter().flat_map(|method| method.tests()).count(), tests.len(), "{source}");
         // Each row of a table runs by itself, and the examples of one method run together.
-        let mut runs: Vec<&str> = methods.iter().map(|method| method.name.as_str()).collect();
-        runs.sort_unstable();
-        runs.dedup_by(|one, other| one == other && source.contains(&format!(" {one}()")));
-        assert_eq!(self.run(&source), runs.len(), "{source}");
+        let tables = methods.iter().filter(|method| !source.contains(&format!(" {}()", method.name)));
+        assert_eq!(self.run(&source), methods.len() + tables.map(|it| it.rows.len()).sum::<usize>(), "{source}");
         assert!(
             source.lines().all(|line| line.chars().count() <= self.style.conventions.line_length),
             "a line is too long:\n{source}"

@@ -3,7 +3,7 @@
 use mockless_model::{ClassName, Literal, MethodInfo, Type};
 
 use super::{Need, Nodes, Step};
-use crate::wiring::components::{Point, constructor, find};
+use crate::components::{Point, constructor, find};
 use crate::wiring::container::Choice;
 use crate::wiring::expression::{Expression, element};
 use crate::wiring::{lower_first, settings};

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use mockless_model::{ClassInfo, ClassName, Literal, Member, MethodInfo, Op, OpKind, Type};
 use mockless_search::Reached;
 
-use super::components::{self, INJECTIONS, Point, annotated_methods, bindings, constructor, injected_fields};
 use super::container::{Choice, Container};
 use super::expression::{Expression, element};
 use super::{lower_first, settings};
+use crate::components::{self, INJECTIONS, Point, annotated_methods, bindings, constructor, injected_fields};
 
 /// A graph stops growing here. What is then missing is left to the search.
 const MOST_NODES: usize = 120;

@@ -3,8 +3,6 @@
 use mockless_index::ClassIndex;
 use mockless_model::{Annotation, Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
 
-use super::lower_first;
-
 const CONTAINERS: [&str; 5] =
     ["org/springframework/", "javax/", "jakarta/", "com/google/inject/", "org/eclipse/microprofile/"];
 pub const INJECTIONS: [&str; 7] =
@@ -173,4 +171,9 @@ pub fn find<'a>(annotations: &'a [Annotation], names: &[&str]) -> Option<&'a Ann
         names.contains(&annotation.local())
             && CONTAINERS.iter().any(|prefix| annotation.name.as_str().starts_with(prefix))
     })
+}
+
+pub fn lower_first(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

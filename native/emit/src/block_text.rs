@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_java::tokens::{self, Token, TokenKind, text_at};
-use mockless_model::{Block, ClassName, Code, Piece, Type};
+use mockless_model::{Block, BlockKind, ClassName, Code, Piece, Type};
 
 use crate::layout::WIDTH;
 use crate::margins::with_long_lines_broken;
@@ -126,4 +126,35 @@ fn argument_count(tokens: &[Token], start: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether the block is one line of wiring, which is written in the place of each call.
+pub fn is_inlined(block: &Block) -> bool {
+    let texts = block.body.0.iter().map(|piece| if let Piece::Text(text) = piece { text.as_str() } else { "T" });
+    let text: String = texts.collect();
+    let code = tokens::code(&text);
+    matches!(block.kind, BlockKind::Wiring | BlockKind::Database)
+        && block.clean_up.is_none()
+        && block.declarations.is_empty()
+        && text.matches(';').count() == 1
+        && !text.contains(['\n', '{'])
+        && !text.contains("::")
+        && block.params.iter().all(|param| tokens::mentions(&code, &param.name).len() == 1)
+}
+
+/// The expression of an inlined block with these arguments.
+pub fn inlined(scope: &mut Scope, block: &Block, args: &[String]) -> String {
+    let body = print(scope, &block.body, block);
+    let body = body.trim_start_matches("return ").trim_end_matches(';');
+    let code = tokens::code(body);
+    let uses = block
+        .params
+        .iter()
+        .zip(args)
+        .flat_map(|(it, arg)| tokens::mentions(&code, &it.name).into_iter().map(move |at| (at, arg)));
+    let mut uses: Vec<(usize, &String)> = uses.collect();
+    uses.sort();
+    let mut written = body.to_owned();
+    uses.into_iter().rev().for_each(|(at, arg)| written.replace_range(code[at].range(), arg));
+    written
 }
