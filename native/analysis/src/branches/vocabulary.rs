@@ -143,7 +143,9 @@ fn is_property(node: Node, field: &str) -> bool {
 fn is_plain_field(node: Node, field: &str) -> bool {
     const TECHNICAL: &str = "buffer index offset cache cached cursor pointer flag flags mask state head tail next \
         prev current last temp impl delegate instance hash stack lock mark";
-    let mut fields = members(node).filter(|it| it.is(Kind::FieldDecl)).flat_map(|it| it.children_of(Kind::Declarator));
+    // The call that sets a flag says more than the flag does.
+    let holds_data = |it: &Node| it.is(Kind::FieldDecl) && !it.text().contains("boolean ");
+    let mut fields = members(node).filter(holds_data).flat_map(|it| it.children_of(Kind::Declarator));
     words(field).split(' ').all(|word| word.len() > 3 && !has_word(TECHNICAL, word))
         && fields.any(|it| it.name() == field)
 }

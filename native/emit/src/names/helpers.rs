@@ -68,11 +68,13 @@ pub fn by_difference(name: &str, body: &str, others: &[&str]) -> Vec<String> {
             .then(|| words::lower_camel(noun) + link + &english::list(&items[..items.len().min(2)], room))
     };
     let class = only(&own.classes, &theirs.classes).into_iter().find(|class| class.ends_with(noun) && class != noun);
+    // A helper that this one calls may set what it seems to lack.
+    let calls_helper = tokens::words(body).into_iter().any(|word| word.len() > 3 && word.starts_with("new"));
     let names = [
         class.map(|class| format!("new{class}")),
         linked("For", only(&own.constants, &theirs.constants)),
         linked("With", only(&own.properties, &theirs.properties)),
-        linked("Without", only(&theirs.properties, &own.properties)),
+        linked("Without", only(&theirs.properties, &own.properties)).filter(|_| !calls_helper),
         linked("With", only(&own.classes, &[theirs.classes.clone(), vec![noun.to_owned()]].concat())),
         linked("For", only(&own.texts, &theirs.texts)),
     ];
@@ -131,5 +133,6 @@ mod tests {
         assert_eq!(first("return new Cargo(TOKYO, OSLO);", "return new Cargo(ROME, OSLO);"), "cargoForTokyo");
         assert_eq!(first("return builder().build();", "return builder().weight(3).build();"), "cargoWithoutWeight");
         assert_eq!(first("return new BulkCargo();", "return new Cargo();"), "newBulkCargo");
+        assert_eq!(first("return newCargo(\"Oslo\");", "cargo.setOrigin(origin);"), "cargoForOslo");
     }
 }

@@ -17,8 +17,8 @@ const LONGEST_VALUES: usize = 80;
 pub fn gather(plans: Vec<TestPlan>) -> Vec<TestPlan> {
     let key = |(at, plan): &(usize, TestPlan)| {
         let (case, options) = (&plan.case, &plan.options);
-        let verdict =
-            case.expected.values().find(|it| matches!(it, Expected::Equals(Literal::Boolean(_) | Literal::Null)));
+        let is_verdict = |it: &&Expected| it.is_default() || matches!(it, Expected::Equals(Literal::Boolean(_)));
+        let verdict = case.expected.values().find(is_verdict);
         let call = case.program.statements[case.focus].op.member().cloned();
         is_one_liner(plan).then(|| (call, plan.title.point(), verdict.cloned(), options.level)).ok_or(*at)
     };

@@ -39,7 +39,8 @@ pub fn find(index: &ClassIndex, plan: usize, of: &TestPlan, to: Destination) -> 
     {
         let is_field = test.program.statements[root].name().is_some();
         let is_root = if is_field { to == Destination::Helper } else { finder.can_move(root) };
-        if !is_root || finder.is_passing_builder(root) {
+        // A helper that gives only an id would hide the object that it has made.
+        if !is_root || finder.is_passing_builder(root) || test.program.type_of(root).unboxed().is_some() {
             continue;
         }
         let users = (root + 1..test.focus).filter(|&at| test.program.statements[at].vars().any(|var| var == root));

@@ -147,7 +147,7 @@ fn a_changed_row_is_asserted_and_so_is_its_saving() {
 
 #[test]
 fn a_changed_copy_is_asserted_by_how_it_differs() {
-    check("Booking", ".extend(", &["getNights())"], &["getWing", "getDoor"]);
+    check("Booking", ".extend(", &["getNights())"], &["getDoor"]);
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn each_element_is_asserted_by_what_tells_it_from_the_others() {
 
 #[test]
 fn a_result_is_read_through_its_interface_by_a_real_key_and_in_one_form() {
-    check("Forms", "Form form", &["getWish(\"nights\")"], &["Filled", "Too few", "asLong"]);
+    check("Forms", ".getWish(", &["getWish(\"nights\")"], &["Filled", "Too few", "asLong"]);
 }
 
 #[test]
