@@ -92,7 +92,8 @@ fn helpers_are_printed_once_with_unique_names_and_shared_literals_folded() {
 fn final_is_added_where_it_compiles_and_makes_no_test_or_helper_seem_new() {
     let mut project = project();
     let block = ledger_block("Books", "a");
-    let tests = ["x", "y"].map(|name| calling(&project, &block, args![name, 5, 0], "text", &format!("a{name}5")));
+    let tests = ["x", "a name so long that its test stays apart"]
+        .map(|name| calling(&project, &block, args![name, 5, 0], "text", &format!("a{name}5")));
     project.style.conventions.finals = Finals { locals: true, parameters: true };
     let source = project.check(&tests);
     assert!(source.contains("final Ledger ledger") && source.contains("prefixed(final String name)"), "{source}");

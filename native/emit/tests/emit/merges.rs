@@ -78,7 +78,7 @@ fn tests_helpers_imports_and_records_of_two_branches_merge_and_pass() {
     let merged = |text: fn(&Rendered) -> String| merge(&both, [&ours, &base, &theirs].map(text));
     let source = merged(|it| it.source.clone()).unwrap_or_else(|| panic!("{}\n{}", ours.source, theirs.source));
     let record = merged(|it| it.record.print(&it.source)).expect("the records merge");
-    assert_eq!(both.run(&source), 6, "{source}");
+    assert_eq!(both.run(&source), 7, "{source}");
     let record = Record::read(Some(&record), &source).unwrap();
     let file = authorship::read(&source, "TillMocklessTest", &record).unwrap();
     assert!(file.members.iter().all(|member| member.author == Author::Generator), "{source}");

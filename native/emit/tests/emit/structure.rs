@@ -82,7 +82,7 @@ fn testng_has_data_providers_and_junit_4_lists_its_one_line_examples() {
     let (testng, four) = (project(Junit::TestNg, 11), project(Junit::Four, 8));
 
     assert_eq!(testng.check(&tables(&testng)).matches("@DataProvider").count(), 4);
-    assert_eq!(four.check(&tables(&four)).matches("@Test").count(), 6);
+    assert_eq!(four.check(&tables(&four)).matches("@Test").count(), 8);
 }
 
 #[test]
