@@ -341,6 +341,8 @@ pub const COST_OF_HELPER_PARAMETER: u32 = 2;
 pub const MOST_HELPER_COST: u32 = 8;
 /// For each method of an anonymous class beyond the first few.
 pub const STUB_METHOD_COST: u32 = 2;
+/// An anonymous class with more methods than this, such as a `ResultSet`, is in no test.
+pub const MOST_STUB_METHODS: usize = 48;
 pub const MOST_PLAIN_STUB_METHODS: usize = 4;
 pub const COMPUTED_ARGUMENT_COST: u32 = 5;
 pub const NEEDLESS_LAMBDA_COST: u32 = 5;

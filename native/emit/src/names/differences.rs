@@ -38,13 +38,18 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
             Some(Circumstance::new(format!("For{}", words::upper_camel(&constant.name)), Weight::Matters))
         }
         _ if is_inherited(view) => is_fresh(var).then(|| described(format!("For{}", view.noun(var)))),
-        _ => is_fresh(var).then(|| described("ByDefault".to_owned())),
+        _ => {
+            (is_fresh(var) && view.result().is_some_and(|it| !it.is_vague())).then(|| described("ByDefault".to_owned()))
+        }
     }));
 
     let mut details: Vec<_> = of_set_up.iter().filter_map(|(place, literal)| edge(view, *place, literal)).collect();
     details.extend(texts.iter().flat_map(|(place, literal)| value(view, *place, literal)));
     details.extend((0..=focus).rev().flat_map(|at| view.places(at)).filter_map(|place| object(view, place)));
-    details.extend(of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal)));
+    // A sign in a text of the set-up would be read as the cause, so it comes after the plainer details.
+    let of_values = of_set_up.iter().flat_map(|(place, literal)| value(view, *place, literal));
+    let (parts, wholes): (Vec<_>, Vec<_>) = of_values.partition(|it| it.text.contains("With"));
+    details.extend(wholes.into_iter().chain(parts));
     details.extend(receiver.map(|var| described(format!("For{}", view.noun(var)))));
     details.extend(overload(view).filter(|_| !has_arguments));
     found.extend(details.into_iter().map(|it| Circumstance { weight: Weight::Incidental, ..it }));

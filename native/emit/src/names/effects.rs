@@ -107,7 +107,7 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
     // What the call was given or has read says more than what it only carries over.
     // A method that looks something up sets nothing, and a lookup in the result is no property of it.
     let is_lookup = |it: &Reading| it.key.is_some() && it.path.last().is_some_and(|last| !last.starts_with("get"));
-    let is_named_for_result = view.verb(focus) == "Get" && words::split(view.name(focus)).len() > 1;
+    let is_named_for_result = ["Get", "Find"].contains(&&*view.verb(focus)) && words::split(view.name(focus)).len() > 1;
     let sourced: Vec<(&str, &Reading)> = all
         .iter()
         .filter(|it| is_named(it) && !is_lookup(it) && !is_named_for_result)

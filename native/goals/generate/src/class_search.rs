@@ -96,7 +96,12 @@ fn collect_tests(
     }
     if outcome.tests.is_empty() {
         let allows_fakes = module.settings.search.fakes;
-        result.skipped = Some(diagnosis::why_no_tests(&target.class, &outcome, allows_fakes, has_baseline));
+        // A repository's interface has nothing that existing tests could have covered.
+        let why = match has_no_body(module, target) {
+            true => Skip::no_code(),
+            false => diagnosis::why_no_tests(&target.class, &outcome, allows_fakes, has_baseline),
+        };
+        result.skipped = Some(why);
     }
     if !outcome.wanted.is_subset(&outcome.reached) {
         explain_unwired(module, target, result);
@@ -194,10 +199,7 @@ fn explore(
     let is_covered = mockless_search::wanted(&subject, &layout).is_clear();
     let survivor_search = mockless_mutants::SurvivorSearch::new(settings, &context.existing, &subject, time);
     let has_queries = context.supply.has_queries(&target.class);
-    if layout.methods.is_empty()
-        && !has_queries
-        && module.index.code(&target.class).is_none_or(|it| it.methods.is_empty())
-    {
+    if layout.methods.is_empty() && !has_queries && has_no_body(module, target) {
         return Ok(Err(Skip::no_code()));
     }
     if !has_queries
@@ -254,6 +256,11 @@ fn explore(
         Err(_) if session.failure.is_none() && executions.is_none() => Ok(Err(Skip::too_slow(elapsed().as_secs()))),
         Err(_) => Ok(Err(stopped(session.failure)?)),
     }
+}
+
+fn has_no_body(module: &Module, target: &Target) -> bool {
+    let classes = Subject::with_nested(&module.index, &target.class);
+    classes.iter().filter_map(|class| module.index.code(class)).all(|code| code.methods.is_empty())
 }
 
 fn stopped(failure: Option<Failure>) -> Result<Skip, EngineError> {

@@ -213,15 +213,14 @@ impl Catalog<'_> {
             };
             return if self.index.subtypes(&self.subject.target).iter().any(is_real) { LAST_RESORT } else { 0 };
         }
+        if block.kind == BlockKind::Fake && overrides(block) > MOST_STUB_METHODS {
+            return ABSURD;
+        }
         if self.copies_main_logic(block) {
             return LAST_RESORT;
         }
         // A class that is copied from the main code would be tested in the place of the original.
-        let declares_class = |piece: &Piece| match piece {
-            Piece::Text(text) => text.contains("@Override"),
-            Piece::Type(ty) => ty.is_class("java/lang/Override"),
-        };
-        if self.is_from_main_code(block) && block.body.0.iter().any(declares_class) {
+        if self.is_from_main_code(block) && overrides(block) > 0 {
             return LAST_RESORT;
         }
         let is_internal = |piece: &Piece| {
@@ -252,9 +251,7 @@ impl Catalog<'_> {
     fn cost_as_helper(&self, block: &Block) -> u32 {
         let pieces = std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0);
         if block.kind == BlockKind::Fake {
-            let is_override = |piece: &&Piece| matches!(piece, Piece::Type(ty) if ty.is_class("java/lang/Override"));
-            return STUB_METHOD_COST
-                * pieces.filter(is_override).count().saturating_sub(MOST_PLAIN_STUB_METHODS) as u32;
+            return STUB_METHOD_COST * overrides(block).saturating_sub(MOST_PLAIN_STUB_METHODS) as u32;
         }
         if !matches!(block.kind, BlockKind::Usage { .. }) {
             return 0;
@@ -312,6 +309,15 @@ impl Catalog<'_> {
     pub fn is_of_jdk(&self, ty: &Type) -> bool {
         ty.class_name().and_then(|name| self.index.class(name)).is_none_or(|class| class.origin == Origin::Jdk)
     }
+}
+
+/// How many methods the block's classes override.
+fn overrides(block: &Block) -> usize {
+    let count = |piece: &Piece| match piece {
+        Piece::Text(text) => text.matches("@Override").count(),
+        Piece::Type(ty) => usize::from(ty.is_class("java/lang/Override")),
+    };
+    block.body.0.iter().map(count).sum()
 }
 
 /// Whether the block only returns what one constructor or factory gives, so that a test could make that call itself.

@@ -117,11 +117,7 @@ impl<'t, 'a> Chooser<'t, 'a> {
                 let claim = if fact.kind == 's' { Claim::Is(Datum::text(&fact.value)) } else { Claim::Exists };
                 (0, ResponsePart::FieldError { object, field }, Some(claim))
             }
-            "header"
-                if name == "Location" && reply.get("redirect") == Some(&fact.value) && reply.status() / 100 == 3 =>
-            {
-                return None;
-            }
+            "header" if name == "Location" && reply.get("redirect") == Some(&fact.value) => return None,
             "header" if name == "Location" => {
                 (0, ResponsePart::Header(name.to_owned()), Some(self.of_url(&fact.value, false, &mut keys)))
             }
