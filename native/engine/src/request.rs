@@ -163,7 +163,7 @@ impl Request {
                 ignore_existing_tests,
                 without,
             },
-            guard: GuardSettings { heap_mb: worker_heap_mb, never_call },
+            guard: GuardSettings { heap_mb: worker_heap_mb, never_call, namesakes: Vec::new() },
             output: OutputSettings { dir: output_dir, test_suffix, tag, append },
             shard_dir: shard_dir.unwrap_or_else(|| state_dir.join("shards")),
             build_root: build_root.unwrap_or_else(|| project.base_dir.clone()),

@@ -118,9 +118,11 @@ pub fn run_existing_tests(
     let inputs = existing.hash_inputs(settings, (executions, layout.baseline.to_string()));
     let path = settings.class_state::<StoredKills>(cache::FOLDER, &subject.target);
     let mut notes = Vec::new();
+    // The time of tests with Mockito or Spring depends on the whole run's limit, which may have been raised.
+    let has_same_time = executions.is_some() || existing.needs(index).is_empty();
     if let Some(stored) = mockless_store::load::<StoredKills>(&path, |warning| notes.push(warning))
         && stored.inputs == inputs
-        && (!stored.kills.was_cut_short || is_as_good(stored.seconds, seconds))
+        && (!stored.kills.was_cut_short || (has_same_time && is_as_good(stored.seconds, seconds)))
     {
         return Ok(Some(stored.kills));
     }

@@ -136,6 +136,8 @@ pub struct GuardSettings {
     pub heap_mb: u32,
     /// The methods that the guard stops, as `com.acme.Mailer#send`.
     pub never_call: Vec<String>,
+    /// The project's classes that only have the name of a support class, which the guard watches less closely.
+    pub namesakes: Vec<String>,
 }
 
 /// Where new tests go, and how they are marked.

@@ -98,6 +98,7 @@ pub fn open_module<'a>(settings: &'a mut Settings, cancel: &'a AtomicBool) -> Re
             settings.guard.never_call.push(format!("{class}#{method}"));
         }
     }
+    settings.guard.namesakes = database::SUPPORT.namesakes(&index);
     Ok(Module::new(settings, (index, indexing), cancel))
 }
 

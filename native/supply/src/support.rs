@@ -2,6 +2,7 @@
 //! it is compiled before the search, reaches the source tree only with a test that names it, and is then the user's.
 
 use mockless_emit::Fake;
+use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Code, Origin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
@@ -10,18 +11,27 @@ use mockless_module::targets::Target;
 pub(crate) struct SupportClass {
     /// Its simple name. It gets a prefix if the project has a class of that name already.
     pub name: &'static str,
-    /// A method of it, by which a file from an earlier run is told from a class that only has the same name.
-    pub method: &'static str,
+    /// Methods of it, by which a file from an earlier run is told from a class that only has the same name.
+    pub methods: &'static [&'static str],
 }
 
 impl SupportClass {
     /// Returns the class if the tests can use it, because this run has compiled it or an earlier one has written it.
     pub fn find(&self, module: &Module) -> Option<ClassName> {
-        let is_ours = |name: &ClassName| {
-            let Some(class) = module.index.class(name) else { return false };
-            class.origin == Origin::Test && class.methods.iter().any(|method| &*method.name == self.method)
-        };
-        self.simple_names().iter().flat_map(|name| module.index.named(name)).find(is_ours)
+        let index = &module.index;
+        self.simple_names().iter().flat_map(|name| index.named(name)).find(|name| self.is_ours(index, name))
+    }
+
+    /// Returns the internal names of the other classes that have its name.
+    pub fn namesakes(&self, index: &ClassIndex) -> Vec<String> {
+        let others = index.named(self.name).into_iter().filter(|name| !self.is_ours(index, name));
+        others.map(|name| name.as_str().to_owned()).collect()
+    }
+
+    fn is_ours(&self, index: &ClassIndex, name: &ClassName) -> bool {
+        let Some(class) = index.class(name) else { return false };
+        let has = |name: &&str| class.methods.iter().any(|method| &*method.name == *name);
+        class.origin == Origin::Test && self.methods.iter().all(has)
     }
 
     /// Writes the class into the project's top package, unless it exists. `declaration` is given its simple name, and

@@ -85,6 +85,7 @@ fn arguments(launch: &Launch<'_>, scratch: &Path, environment: &Environment) -> 
         format!("-XX:ErrorFile={}", scratch.join("crash.log").display()),
         format!("-Djava.io.tmpdir={}", scratch.display()),
         format!("-Dmockless.guard.neverCall={}", settings.guard.never_call.join(",")),
+        format!("-Dmockless.guard.namesakes={}", settings.guard.namesakes.join(",")),
     ]);
     arguments.extend(launch.surroundings.jvm_args());
     arguments.extend(launch.jvm_args.iter().cloned());

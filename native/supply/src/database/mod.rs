@@ -32,7 +32,8 @@ use files::Files;
 use plans::Planner;
 use survey::Survey;
 
-const SUPPORT: SupportClass = SupportClass { name: "TestDatabase", method: "dataSource" };
+pub(crate) const SUPPORT: SupportClass =
+    SupportClass { name: "TestDatabase", methods: &["begin", "close", "connection", "dataSource"] };
 
 const NO_EMBEDDED_DATABASE: &str = "No embedded database is on the test classpath, so repositories and mappers got fakes, \
     and no query was run. To test them on a real database, add H2. In Maven: <dependency><groupId>com.h2database</groupId>\

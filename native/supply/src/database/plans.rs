@@ -162,7 +162,6 @@ impl Planner<'_> {
         let has_spring = self.has("org/springframework/orm/jpa/LocalContainerEntityManagerFactoryBean");
         let xml = without_comments(&self.files.text(PERSISTENCE_XML));
         let unit = attributes(&xml, &["persistence-unit"], "name").first().copied();
-        let overrides_url = unit.is_some() || self.files.has("hibernate.properties");
         template.include("jpa", true);
         template.set("jpa", survey.jpa);
         template.set("jpa-prefix", survey.jpa.replace('/', "."));
@@ -172,9 +171,6 @@ impl Planner<'_> {
         template.include("auditing", self.is_audited());
         template.include("persistence-unit", unit.is_some());
         template.set("unit", quoted(unit.unwrap_or_default()));
-        template.include("overrides-url", overrides_url);
-        template.set("own-url", if overrides_url { "url" } else { "" });
-        template.set("url-parameter", if overrides_url { "String url" } else { "" });
         template.set("connection-provider", self.first_of(&CONNECTION_PROVIDERS).unwrap_or_default());
         template.set("entity-packages", all_quoted(&self.entity_packages()));
         let add = |entity: &ClassName| format!("configuration.addAnnotatedClass(#{}#.class);", entity.as_str());

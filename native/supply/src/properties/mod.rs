@@ -63,7 +63,7 @@ impl Properties {
         }
         let members = profiles.iter().flat_map(|it| properties.list(&format!("spring.profiles.group.{it}")));
         profiles.extend(members.chain(properties.list("spring.profiles.include")).collect::<Vec<_>>());
-        if !with_suffix("-test").is_empty() || documents.iter().any(|it| condition(it) == Some("test")) {
+        if !with_suffix("-test").is_empty() || documents.iter().any(|it| condition(it).as_deref() == Some("test")) {
             profiles.push("test".to_owned());
         }
         profiles.retain(|profile| !profile.contains(['/', '\\']));
@@ -165,8 +165,11 @@ fn named_files(module: &Module) -> Vec<String> {
     names
 }
 
-fn condition(document: &Document) -> Option<&str> {
-    document.iter().find(|(key, _)| PROFILE_CONDITIONS.contains(&key.as_str())).map(|(_, value)| value.as_str())
+/// The profiles under which a document applies, with commas between them. YAML may have them as a list.
+fn condition(document: &Document) -> Option<String> {
+    let is_condition = |key: &str| PROFILE_CONDITIONS.contains(&key.split('[').next().unwrap_or(key));
+    let profiles: Vec<&str> = document.iter().filter(|it| is_condition(&it.0)).map(|it| it.1.as_str()).collect();
+    (!profiles.is_empty()).then(|| profiles.join(","))
 }
 
 /// Spring takes `maxSize`, `max-size` and `MAX_SIZE` for one name.
@@ -210,6 +213,15 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn a_document_for_a_list_of_profiles_applies_only_under_them() {
+        let text = "size: 1\n---\nspring.config.activate.on-profile: [prod, staging]\nsize: 2";
+
+        assert_eq!(read(&[("application.yml", text)]).get("size").unwrap(), "1");
+        let staging = format!("spring.profiles.active: staging\n{text}");
+        assert_eq!(read(&[("application.yml", &staging)]).get("size").unwrap(), "2");
+    }
+
+    #[test]
     fn placeholders_have_defaults_and_never_come_from_the_environment() {
         let properties = read(&[("application.properties", "db=h2\nschema=db/${db}/s.sql\nloop=${loop}")]);
 
@@ -222,12 +234,16 @@ pub(crate) mod tests {
     #[test]
     fn a_secret_is_made_up_wherever_it_is_used() {
         let text = "jwt.secret=hunter2\nheader=Bearer ${jwt.secret}\nurl=amqp://ada:hunter2@broker/shop\n\
-                    stripe=hunter2A1b2C3d4E5f6G7h8I9j0\ncache.key.member=ums:member";
+                    stripe=hunter2A1b2C3d4E5f6G7h8I9j0\ncache.key.member=ums:member\n\
+                    api-keys.acme=hunter2\nstore=password=hunter2;url=https://store\npassword.min-length=8";
         let properties = read(&[("application.properties", text), ("application.yml", "broken: [")]);
 
-        for text in ["${jwt.secret}", "${header}", "${url}", "${stripe}", "${api-key:hunter2}"] {
+        for text in
+            ["${jwt.secret}", "${header}", "${url}", "${stripe}", "${api-key:hunter2}", "${api-keys.acme}", "${store}"]
+        {
             assert!(!properties.resolve(text).unwrap().contains("hunter"), "{text}");
         }
+        assert_eq!(properties.get("password.min-length").unwrap(), "8");
         assert_eq!(properties.get("cache.key.member").unwrap(), "ums:member");
         assert_eq!(without_server("pay.url", "https://pay.example.com:8443/v1"), "https://server.invalid/v1");
     }

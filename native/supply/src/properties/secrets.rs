@@ -19,6 +19,24 @@ const SECRET_ENDINGS: [&str; 14] = [
     "sid",
     "dsn",
 ];
+/// And each key below one of these, as in `api-keys.acme`.
+const SECRET_MAPS: [&str; 3] = ["keys", "tokens", "apikey"];
+/// `password.min-length` is no secret, if its value is short.
+const AMOUNT_ENDINGS: [&str; 12] = [
+    "length",
+    "size",
+    "ttl",
+    "timeout",
+    "expiry",
+    "expiration",
+    "validity",
+    "attempts",
+    "strength",
+    "seconds",
+    "minutes",
+    "days",
+];
+const LONGEST_AMOUNT: usize = 10;
 const HOST_ENDINGS: [&str; 7] = ["host", "hostname", "hosts", "server", "servers", "endpoint", "nodes"];
 /// A word of letters and digits that is this long is taken for a key, whatever its name.
 const SHORTEST_RANDOM_WORD: usize = 20;
@@ -32,7 +50,14 @@ pub fn harmless(key: &str, value: String) -> String {
     if value.is_empty() || value == "true" || value == "false" {
         return value;
     }
-    if let Some((scheme, rest)) = value.split_once("://").filter(|_| !is_secret(key)) {
+    if is_amount(key) && value.len() <= LONGEST_AMOUNT {
+        return value;
+    }
+    if let Some((scheme, rest)) = value.split_once("://")
+        && !is_secret(key)
+        && !is_random(scheme)
+        && !has_secret_parameter(scheme)
+    {
         let address = rest.rsplit('@').next().unwrap_or_default();
         let end = address.find(['?', ';']).filter(|_| has_secret_parameter(address)).unwrap_or(address.len());
         let parts = address[..end].split('/').map(|part| if is_random(part) { SHORT_SECRET } else { part });
@@ -50,9 +75,11 @@ pub fn harmless(key: &str, value: String) -> String {
 }
 
 pub fn is_secret(key: &str) -> bool {
+    let is_in_map = key.rsplit('.').skip(1).any(|part| SECRET_MAPS.iter().any(|it| letters(part).ends_with(it)));
     let key = letters(key);
     let is_routing_key = key.ends_with("routingkey") || key.ends_with("cachekey");
-    SECRET_WORDS.iter().any(|word| key.contains(word))
+    is_in_map
+        || SECRET_WORDS.iter().any(|word| key.contains(word))
         || (SECRET_ENDINGS.iter().any(|ending| key.ends_with(ending)) && !is_routing_key)
 }
 
@@ -66,6 +93,10 @@ pub fn without_server(key: &str, value: &str) -> String {
         }
         None => value.to_owned(),
     }
+}
+
+fn is_amount(key: &str) -> bool {
+    AMOUNT_ENDINGS.iter().any(|ending| letters(key).ends_with(ending))
 }
 
 fn letters(key: &str) -> String {

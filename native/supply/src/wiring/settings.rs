@@ -92,7 +92,10 @@ pub fn converted(index: &ClassIndex, key: &str, text: &str, ty: &Type) -> Option
             Some((_, factory)) => {
                 Expression::of_class(index, DURATION, factory, "(J)", Literal::Long(count.parse().ok()?))
             }
-            None => Expression::of_class(index, DURATION, "parse", "(", Literal::string(&text)),
+            None if text.starts_with(['P', 'p']) => {
+                Expression::of_class(index, DURATION, "parse", "(", Literal::string(&text))
+            }
+            None => None,
         };
     }
     let class = index.class(ty.class_name()?)?;

@@ -107,6 +107,8 @@ final class ProjectWiring {
         if (fixtures != null && suite.equals(SourceSet.TEST_SOURCE_SET_NAME)) {
             task.getTestSourceRoots().from(fixtures.getJava().getSourceDirectories());
             task.getTestClassDirs().from(fixtures.getOutput().getClassesDirs());
+            // Gradle gives such a project's own classes to its tests as jars, which the workers take for libraries.
+            task.getTestRuntimeClasspath().from(tests.getOutput(), fixtures.getOutput(), main.getOutput());
         }
         task.getTestRuntimeClasspath().from(test.getClasspath());
         task.getEncoding().set(project.provider(() -> compile.getOptions().getEncoding()));

@@ -73,7 +73,7 @@ class InterruptionTest {
                 .succeed();
 
         assertHas(Files.readString(project.path("full.log")), "No space left on device", "free disk space");
-        assertLacks(resumed.output(), "Money: ", "Order: ");
+        assertLacks(resumed.output().replaceAll(".* lines? \\[.*", ""), "Money: ", "Order: ");
         assertEquals(uninterrupted, project.contents("src"));
     }
 

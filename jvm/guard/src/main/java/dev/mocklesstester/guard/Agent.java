@@ -21,6 +21,7 @@ public final class Agent {
         FileHooks.learnWhetherFilesCanMove();
         Slf4j.needsMdc = Boolean.parseBoolean(takeSetting("needsMdc", "false"));
         NeverCall.configure(takeSetting("neverCall", ""));
+        Libraries.configure(takeSetting("namesakes", ""));
         Clock.setOffsetMillis(Long.parseLong(takeSetting("clockOffset", "0")));
         StandardStreams.replace();
         Hooks.protect(System.getProperties());

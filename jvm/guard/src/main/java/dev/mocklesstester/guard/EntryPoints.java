@@ -238,7 +238,11 @@ final class EntryPoints {
                         local(2)));
         add(
                 "java/util/Properties",
-                "putAll( remove( clear( replace( replaceAll( merge( compute( computeIfAbsent(" + " computeIfPresent(",
+                "remove(",
+                new EntryHook(Hooks.class, "removeProperty", "Ljava/util/Properties;" + OBJECT, local(0), local(1)));
+        add(
+                "java/util/Properties",
+                "putAll( clear( replace( replaceAll( merge( compute( computeIfAbsent( computeIfPresent(",
                 new EntryHook(Hooks.class, "changeProperties", "Ljava/util/Properties;", local(0)));
         add("java/lang/System", "setOut(", new EntryHook(Hooks.class, "setOut", "Ljava/io/PrintStream;", local(0)));
         add("java/lang/System", "setErr(", new EntryHook(Hooks.class, "setErr", "Ljava/io/PrintStream;", local(0)));

@@ -54,6 +54,13 @@ public final class Hooks {
         }
     }
 
+    public static void removeProperty(Properties properties, Object key) {
+        if (properties == systemProperties
+                && (ThreadRole.current().initialisers == 0 || !InitialiserProperties.has(key))) {
+            changeProperties(properties);
+        }
+    }
+
     public static void changeProperties(Properties properties) {
         if (properties == systemProperties) {
             blockUnlessJdk("setting", "changes a system property");

@@ -24,6 +24,10 @@ final class InitialiserProperties {
         return true;
     }
 
+    static synchronized boolean has(Object key) {
+        return current.containsKey(key);
+    }
+
     static synchronized void switchTo(ClassLoader loader) {
         Properties system = System.getProperties();
         current.keySet().forEach(system::remove);

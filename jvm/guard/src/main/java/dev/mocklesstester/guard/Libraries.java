@@ -37,7 +37,14 @@ public final class Libraries {
 
     private static final String[] FRAMEWORKS = {"org/springframework/", "com/fasterxml/jackson/", "com/jayway/"};
 
+    private static volatile String[] namesakes = {};
+
     private Libraries() {}
+
+    /** Takes the comma-separated names of the project's own classes that only have the test database's name. */
+    static void configure(String names) {
+        namesakes = names.isEmpty() ? new String[0] : names.split(",");
+    }
 
     /** Whether a class belongs to an embedded database. Each name here is an internal one. */
     public static boolean isDatabase(String name) {
@@ -62,6 +69,7 @@ public final class Libraries {
         int start = name.lastIndexOf('/') + 1;
         int end = name.indexOf('$', start);
         String outer = name.substring(start, end < 0 ? name.length() : end);
-        return outer.equals("TestDatabase") || outer.equals("MocklessTestDatabase");
+        return (outer.equals("TestDatabase") || outer.equals("MocklessTestDatabase"))
+                && !Names.startsWithAny(name, namesakes);
     }
 }

@@ -56,9 +56,11 @@ final class Readers {
         if (Libraries.isDatabase(name) || isFramework && source != Source.CLOCK && source != Source.CHANCE) {
             return true;
         }
+        // An entity's own callback, such as a @PostLoad method, reads for the project even while the database calls it.
+        boolean isTheProjects = !isInJar(reader.getDeclaringClass()) && !Libraries.isTestDatabase(name);
         for (StackFrame frame : frames) {
             String method = frame.getMethodName();
-            if (Libraries.isTestDatabase(internalName(frame))) {
+            if (Libraries.isTestDatabase(internalName(frame)) && (!isTheProjects || method.equals("<init>"))) {
                 return !method.equals("save");
             }
             if (isFramework && method.equals("<clinit>") && isInJar(frame.getDeclaringClass())) {

@@ -104,8 +104,9 @@ public final class Report {
             }
         }
         report.missedLines = missed.causes();
-        if (job.options().find(Option.SINCE).isPresent()
-                || generation.classes.stream().anyMatch(result -> !result.changedLines.isEmpty())) {
+        boolean isAboutChanges = job.options().find(Option.SINCE).isPresent()
+                || generation.classes.stream().anyMatch(result -> !result.changedLines.isEmpty());
+        if (isAboutChanges && !after.lacksLineNumbers()) {
             report.uncoveredChanges = missed.changed();
         }
         if (report.mutation != null && !report.classesWithUncountedMutants.isEmpty()) {
