@@ -101,6 +101,17 @@ fn an_initialiser_may_add_a_property_which_only_its_own_loader_sees() {
 }
 
 #[test]
+fn an_initialiser_may_remove_only_a_property_that_it_added() {
+    let declarations = r#"class Tidy { static { System.setProperty("added", "yes"); System.clearProperty("added"); } }
+        class Removes { static { System.clearProperty("user.name"); } }"#;
+    let stage = Stage::new(&[r#"new Tidy(); return System.getProperty("added");"#, "new Removes();"], declarations);
+    let mut jvm = stage.start();
+
+    assert_eq!(ask(&mut jvm, "armed Acts.m0"), "returned null");
+    assert_eq!(ask(&mut jvm, "armed Acts.m1"), "setting: changes a system property");
+}
+
+#[test]
 fn long_waits_and_threads_left_running_trip() {
     check(
         "armed",

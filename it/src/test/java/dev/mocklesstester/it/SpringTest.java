@@ -38,7 +38,7 @@ class SpringTest {
             }
         }
         System.out.println(tool + ": " + covered + " of " + total + " branches of services and controllers");
-        assertTrue(total > 60 && covered >= 0.75 * total, covered + " of " + total);
+        assertTrue(total > 60 && covered >= 0.8 * total, covered + " of " + total);
         assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField;");
         assertHas(report.of("store.report.SalesDao").source(), "TestDatabase.begin()", "database.rows(");
         assertHas(report.of("store.catalog.ProductRepository").source(), "database.save(newProduct(");
