@@ -68,7 +68,8 @@ pub fn render_with(
         let test = &suite.tests[at];
         let Some(adopted) = test.source().and_then(|it| adoption.adopt(&mut scope, it, level(at))) else { continue };
         let method = NewMember::new(places.of(&test.id.method), adopted.text, vec![at]);
-        members.push(NewMember { test: Some((adopted.name, false, Spans::new())), ..method });
+        let test = Some(NewTest { name: adopted.name, cases: 1, closes: false, spans: Spans::new() });
+        members.push(NewMember { test, ..method });
         members.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::End, text, vec![at])));
     }
     let ending = existing.map_or(style.line_ending, |(source, _)| LineEnding::of(source));
@@ -80,8 +81,15 @@ struct NewMember {
     addition: Addition,
     /// The suite's tests that it runs, or that need it.
     tests: Vec<usize>,
-    /// For a test method: its name, whether it closes something, and the lines of its statements.
-    test: Option<(String, bool, Spans)>,
+    test: Option<NewTest>,
+}
+
+/// What is known of a member that is a test method. See [`RenderedMethod`] for the fields.
+struct NewTest {
+    name: String,
+    cases: usize,
+    closes: bool,
+    spans: Spans,
 }
 
 impl NewMember {
@@ -106,7 +114,8 @@ fn write_programs(scope: &mut Scope, suite: &Suite, structure: Structure, places
     let names = names(scope, suite, &plans, helpers.members.names().cloned().collect());
     for (plan, name) in plans.iter_mut().zip(names) {
         let (method, place) = (method::write(scope, plan, &name), place_of(plan.tests[0]));
-        let test = Some((name.styled, plan.closes, method.spans));
+        let cases = if plan.table.is_some() { plan.tests.len() } else { 1 };
+        let test = Some(NewTest { name: name.styled, cases, closes: plan.closes, spans: method.spans });
         members.push(NewMember { test, ..NewMember::new(place, method.text, plan.tests.clone()) });
         members.extend(method.provider.map(|text| NewMember::new(place, text, plan.tests.clone())));
     }
@@ -158,7 +167,7 @@ fn add_to(
     let mut rendered = Rendered { source, record, methods: Vec::new(), helpers: Vec::new() };
     for ((member, addition), start) in members.into_iter().zip(&additions).zip(first_lines) {
         let lines = start..=start + line_count(&addition.text) - 1;
-        let Some((name, closes, mut spans)) = member.test else {
+        let Some(NewTest { name, cases, closes, mut spans }) = member.test else {
             rendered.helpers.push(RenderedHelper { lines, tests: member.tests });
             continue;
         };
@@ -168,7 +177,7 @@ fn add_to(
         }
         let statement_lines = spans.into_iter().map(|(first, last, at)| (start + first..=start + last, at)).collect();
         let (test, rows) = (member.tests[0], member.tests[1..].to_vec());
-        rendered.methods.push(RenderedMethod { test, rows, name, closes, lines, statement_lines });
+        rendered.methods.push(RenderedMethod { test, rows, name, cases, closes, lines, statement_lines });
     }
     rendered
 }

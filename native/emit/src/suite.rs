@@ -57,6 +57,8 @@ pub struct RenderedMethod {
     /// The indices of the tests after the first, if the method is parameterised or lists several examples.
     pub rows: Vec<usize>,
     pub name: String,
+    /// How many tests a runner counts for it: one, or one for each row of a table.
+    pub cases: usize,
     /// Whether the method, or the fixture that it uses, closes a resource.
     pub closes: bool,
     /// The method's lines, from its first annotation to its closing brace.

@@ -15,7 +15,7 @@ use crate::blame::{self, Blame};
 use crate::existing::Destination;
 use crate::refactoring::Levels;
 use crate::weaken::weaken;
-use crate::{Accepted, Action, FileEdit, SharedFake, Tests, Verdict};
+use crate::{Accepted, Action, AddedMethod, FileEdit, SharedFake, Tests, Verdict};
 
 /// The report shows at most this many notes on a class's dropped tests. The log has them all.
 const NOTES_IN_REPORT: usize = 12;
@@ -30,7 +30,7 @@ pub(crate) struct Candidate {
     /// The compiled suite, or `None` if the suite has changed since.
     pub build: Option<Build>,
     outcome: Option<Result<Accepted, Skip>>,
-    added: Vec<(String, Vec<Test>)>,
+    added: Vec<AddedMethod>,
     notes: Vec<String>,
     /// Why refactorings were undone. These notes go only to the log.
     undone: Vec<String>,
@@ -154,7 +154,8 @@ impl Candidate {
             }
         };
         for method in &rendered.methods {
-            self.added.push((method.name.clone(), method.tests().map(|at| self.suite.tests[at].clone()).collect()));
+            let tests = method.tests().map(|at| self.suite.tests[at].clone()).collect();
+            self.added.push(AddedMethod { name: method.name.clone(), tests, cases: method.cases });
         }
         let edit = FileEdit::of_class(&self.suite.test_class, self.destination.sha256.clone(), bytes)
             .with_record(settings, Some(rendered.record.print(&rendered.source)));

@@ -59,16 +59,25 @@ pub struct Gate<'a> {
 #[derive(Debug)]
 pub struct Verdict {
     pub outcome: Result<Accepted, Skip>,
-    /// Each test method that the accepted change adds, with the tests that it runs: one, or the rows of a table.
-    pub added: Vec<(String, Vec<Test>)>,
+    pub added: Vec<AddedMethod>,
     /// What was dropped, and why. A long list ends with the name of the log that holds the rest.
     pub notes: Vec<String>,
+}
+
+/// A test method that an accepted change adds.
+#[derive(Debug)]
+pub struct AddedMethod {
+    pub name: String,
+    /// The tests that it runs: one, the rows of a table, or a list of examples.
+    pub tests: Vec<Test>,
+    /// How many tests a runner counts for it.
+    pub cases: usize,
 }
 
 impl Verdict {
     /// Counts the fakes that the added tests use, be they declared in the test file or in files of their own.
     pub fn count_fakes(&self) -> usize {
-        let tests = || self.added.iter().flat_map(|(_, rows)| rows);
+        let tests = || self.added.iter().flat_map(|method| &method.tests);
         let statements = tests().filter_map(Test::case).flat_map(|case| &case.program.statements);
         let in_programs = statements.filter_map(|statement| match &statement.op.kind {
             OpKind::Block(block) if block.kind == BlockKind::Fake => Some(block),

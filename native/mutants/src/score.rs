@@ -67,14 +67,14 @@ impl Kills {
         self.score(&[])
     }
 
-    /// Returns what one test method adds to the score. `rows` are its cases, several if it is parameterised.
-    pub fn share(&self, test: &str, rows: &[Test]) -> Share {
+    /// Returns what one test method adds to the score. It runs the tests `rows`, which a runner counts as `cases`.
+    pub fn share(&self, test: &str, rows: &[Test], cases: usize) -> Share {
         let mut kills = Vec::new();
         for id in self.killed_by(rows).filter(|&id| self.before.statuses[id] != MutantStatus::Killed) {
             // Without this test the mutant counts as untried, since not all the other new tests were run against it.
             kills.push(Kill { mutant: id, survivor: self.survivor(id, SurvivorStatus::Untried) });
         }
-        Share { test: test.to_owned(), cases: rows.len(), kills }
+        Share { test: test.to_owned(), cases, kills }
     }
 
     fn killed_by(&self, tests: &[Test]) -> impl Iterator<Item = usize> {

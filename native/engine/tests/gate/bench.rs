@@ -137,7 +137,7 @@ pub fn kept(verdict: &Verdict) -> Vec<String> {
         names.collect::<Vec<_>>().join(" ")
     };
     let mut tests: Vec<String> =
-        verdict.added.iter().flat_map(|(_, rows)| rows).filter_map(Test::case).map(calls).collect();
+        verdict.added.iter().flat_map(|method| &method.tests).filter_map(Test::case).map(calls).collect();
     tests.sort();
     tests
 }

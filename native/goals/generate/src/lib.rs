@@ -307,15 +307,15 @@ fn finish(module: &Module, class: &ClassName, searched: Searched, verdict: Optio
         result.notes.extend(notes);
         match outcome {
             Ok(accepted) => {
-                let tests: Vec<Test> = added.iter().flat_map(|(_, rows)| rows.clone()).collect();
+                let tests: Vec<Test> = added.iter().flat_map(|method| method.tests.clone()).collect();
                 result.mutation = kills.score(&tests);
                 result.staged = Some(StagedFile {
                     test_class: accepted.class().binary(),
-                    cases: tests.len(),
+                    cases: added.iter().map(|method| method.cases).sum(),
                     fakes,
-                    shares: added.iter().map(|(name, rows)| kills.share(name, rows)).collect(),
+                    shares: added.iter().map(|it| kills.share(&it.name, &it.tests, it.cases)).collect(),
                 });
-                kept = added.into_iter().filter_map(|(name, rows)| Some((name, rows[0].source()?.clone()))).collect();
+                kept = added.into_iter().filter_map(|it| Some((it.name, it.tests[0].source()?.clone()))).collect();
                 change = Some(accepted);
             }
             Err(skip) => result.skipped = Some(skip),
