@@ -23,7 +23,7 @@ mod texts;
 use std::io;
 use std::path::PathBuf;
 
-pub use classfile::{Malformed, parameter_types, parse_class};
+pub use classfile::{Malformed, is_woven, parameter_types, parse_class};
 pub use classpath::Classpath;
 pub use index::ClassIndex;
 pub use members::Inherited;

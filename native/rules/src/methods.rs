@@ -1,6 +1,6 @@
 //! What the bytecode of a method says of it: whether it has logic of its own, and whether it changes anything.
 
-use mockless_index::ClassIndex;
+use mockless_index::{ClassIndex, is_woven};
 use mockless_java::frameworks::has_word;
 use mockless_model::{ClassCode, ClassInfo, ClassName, Literal, Member, MethodCode, MethodInfo, Origin, Type};
 
@@ -22,7 +22,8 @@ pub enum Trivial {
     Setter,
     /// It only returns a constant, its receiver or its argument, or does nothing.
     Constant,
-    /// It only stores its arguments, constants and copies, or is a `@Bean` method that only calls constructors.
+    /// It only stores its arguments, constants and copies, or is a `@Bean` method or a factory without parameters that
+    /// only calls such constructors.
     Constructor,
     /// Lombok, another tool or the compiler wrote it.
     Generated,
@@ -76,6 +77,7 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
         return triviality_within(index, bridged, depth - 1);
     }
     if info.annotations.iter().chain(&class.annotations).any(|it| it.local() == "Generated")
+        || is_woven(&method.name)
         || is_by_javac(&class, info, code)
         || is_by_lombok(index, &bodies, code)
     {
@@ -98,6 +100,18 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
     }
     if info.annotations.iter().any(|it| it.local() == "Bean") {
         return calls.all(|call| &*call.name == "<init>").then_some(Trivial::Constructor);
+    }
+    let is_plain_constructor = |call: &Member| {
+        &*call.name == "<init>"
+            && call.owner == class.name
+            && depth > 0
+            && triviality_within(index, call, depth - 1).is_some()
+    };
+    if info.flags.is_static()
+        && info.params.is_empty()
+        && matches!(&code.calls[..], [only] if is_plain_constructor(only))
+    {
+        return Some(Trivial::Constructor);
     }
     if calls.next().is_some() {
         return None;

@@ -41,6 +41,9 @@ impl Composer<'_> {
             for arg_index in 0..statement.args.len() {
                 flaws.add_point(twin_flaw(statement, arg_index));
             }
+            if !self.reversed_ranges(statement).is_empty() {
+                flaws.add_point(REVERSED_RANGE_FLAW);
+            }
             if is_left_empty(statement) {
                 flaws.add_point(EMPTY_COLLECTION_FLAW);
             }

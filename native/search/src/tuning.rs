@@ -462,6 +462,8 @@ pub const EXTREME_NUMBER_FLAW: u32 = 9;
 /// This part of an extreme number counts even if the number is the point of the test.
 pub const UNEXCUSED_EXTREME_FLAW: u32 = 5;
 pub const EQUAL_ARGUMENTS_FLAW: u32 = 6;
+/// For a range that ends before it starts.
+pub const REVERSED_RANGE_FLAW: u32 = 10;
 pub const EQUAL_ELEMENTS_FLAW: u32 = 3;
 pub const EMPTY_COLLECTION_FLAW: u32 = 6;
 pub const REPEATED_CALL_FLAW: u32 = 5;
@@ -529,6 +531,8 @@ pub const FRACTION_FOR_OBJECT_SCORE: u32 = 80;
 /// For an empty collection that is read, or a property that is read and never set.
 pub const GAP_SCORE: u32 = 70;
 pub const MOST_FILLED_PROPERTIES: usize = 4;
+/// The lengths that are tried for a range that ended before it started.
+pub const RANGE_LENGTHS: [i64; 3] = [2, 5, 0];
 pub const SAME_OBJECT_SCORE: u32 = 90;
 pub const UNLIKE_TEXT_SCORE: u32 = 30;
 pub const UNLIKE_FORMAT_SCORE: u32 = 70;

@@ -50,7 +50,10 @@ impl Body<'_, '_> {
             }
             _ => {
                 let owner = if receiver.is_some() { String::new() } else { self.scope.class(&member.owner) + "." };
-                format!("{owner}{}{}", type_arguments.unwrap_or_default(), member.name)
+                // Style checks such as Modernizer refuse `get` where its better name exists.
+                let unwraps = member.owner.is("java/util/Optional") && &*member.name == "get";
+                let name = if unwraps && self.scope.style.release >= 10 { "orElseThrow" } else { &member.name };
+                format!("{owner}{}{name}", type_arguments.unwrap_or_default())
             }
         };
         let call = Expr::call(head, arguments);

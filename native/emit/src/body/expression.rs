@@ -20,7 +20,7 @@ pub enum Context {
     Open,
 }
 
-impl Body<'_, '_> {
+impl<'t> Body<'t, '_> {
     pub(super) fn expression(&mut self, at: usize, context: Context) -> TypedExpr {
         let statement = &self.test.program.statements[at];
         let (op, args) = (&statement.op, &statement.args);
@@ -89,11 +89,24 @@ impl Body<'_, '_> {
     /// Writes the first argument of a statement as a receiver, with a cast or boxing if it is no reference.
     pub(super) fn receiver(&mut self, at: usize) -> TypedExpr {
         let statement = &self.test.program.statements[at];
-        let value = self.argument(&statement.args[0], Context::Open);
+        let value = self.argument(self.uncopied(at).unwrap_or(&statement.args[0]), Context::Open);
         match &value.ty {
             Some(ty) if ty.is_reference() => value,
             _ => value.convert(self.scope, &statement.op.params[0]),
         }
+    }
+
+    /// The collection itself, if the statement only counts or streams a list that was copied from it for this read.
+    fn uncopied(&self, at: usize) -> Option<&'t Arg> {
+        let statements = &self.test.program.statements;
+        let copy =
+            statements[at].args[0].var().filter(|&it| it > self.test.focus && self.places[it] == Placement::Inline)?;
+        let needs_no_list = match &statements[at].op.kind {
+            OpKind::Call(method) => &*method.name == "size",
+            kind => matches!(kind, OpKind::Each(_)),
+        };
+        let is_copy = matches!(&statements[copy].op.kind, OpKind::Construct(it) if it.owner.is("java/util/ArrayList"));
+        statements[copy].args.first().filter(|_| needs_no_list && is_copy)
     }
 
     fn field(&mut self, at: usize, member: &Member) -> Expr {

@@ -133,7 +133,13 @@ pub fn ignore(class: &mut Class, own: &Type, method: &MethodInfo, names: &[Strin
 
 fn default_value(class: &mut Class, own: &Type, ty: &Type) -> String {
     let mut code = Code::default();
-    subclass::default_value(&mut code, own, ty);
+    match ty.class_name().and_then(|name| name.as_str().strip_suffix("/mail/internet/MimeMessage")) {
+        // A sender makes the blank message that the code under test fills in.
+        Some(api) => {
+            code.text("new ").ty(ty).text("((").class(&ClassName::new(&format!("{api}/mail/Session"))).text(") null)")
+        }
+        None => subclass::default_value(&mut code, own, ty),
+    };
     block_text::with_types(&mut class.scope, &code, Vec::new())
 }
 

@@ -1,7 +1,7 @@
 //! Words the causes that the search has proved for a test's outcome.
 
 use mockless_java::frameworks::has_word;
-use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Proof};
+use mockless_model::{Cause, Expected, Literal, Member, OpKind, Origin, Proof};
 
 use super::title::{Circumstance, Weight};
 use super::view::{Place, TestView};
@@ -23,7 +23,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     };
     let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
         proofs().partition(|proof| matches!(proof.cause, Cause::Argument { place, .. } if place.0 == view.test.focus));
-    let mut found: Vec<Circumstance> = comparisons::of(view).into_iter().collect();
+    let mut found: Vec<Circumstance> = factory(view).into_iter().chain(comparisons::of(view)).collect();
     found.extend(proofs().filter_map(|proof| ambient::cause(view, proof)));
     found.extend(ambient::of_set_up(view));
     let edges = of_call.iter().filter_map(|proof| edge(view, proof));
@@ -86,9 +86,7 @@ fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {
 fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let Cause::Argument { place, .. } = proof.cause else { return None };
     let edge = match view.arg(place)?.var().map(|var| view.statement(var)) {
-        Some(made) if made.op.takes_any_number() && made.args.is_empty() && is_untouched(view, place) => {
-            "Empty".to_owned()
-        }
+        Some(_) if view.is_empty_collection(place) => "Empty".to_owned(),
         _ => values::edge(view.literal(place)?)?,
     };
     let name = view.input_name(place);
@@ -105,9 +103,15 @@ fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     Some(when(&name, &format!("Is{edge}"), weight).featuring(&format!("{edge}{name}")))
 }
 
-fn is_untouched(view: &TestView, place: Place) -> bool {
-    let Some(arg @ Arg::Var(var)) = view.arg(place) else { return true };
-    !(var + 1..place.0).any(|at| view.statement(at).args.contains(arg))
+/// The static method that made the receiver, if the call itself is a method of the JDK and so names no subject.
+fn factory(view: &TestView) -> Option<Circumstance> {
+    let origin = |member: &Member| view.index.class(&member.owner).map(|class| class.origin);
+    let made = view.statement(view.call().receiver()?);
+    let OpKind::CallStatic(factory) = &made.op.kind else { return None };
+    let is_subject = origin(factory) == Some(Origin::Project)
+        && origin(view.call().op.member()?) == Some(Origin::Jdk)
+        && words::split(&factory.name).len() > 1;
+    is_subject.then(|| Circumstance::new(format!("For{}", words::upper_camel(&factory.name)), Weight::Cause))
 }
 
 /// The set-up makes the very call that is tested.
@@ -280,6 +284,11 @@ fn call(view: &TestView, proof: &Proof) -> Option<Circumstance> {
         && !matches!(view.result(), Some(Expected::Equals(Literal::Boolean(_))));
     // An argument that is left unfilled may get past an exception whose cause lies elsewhere.
     let is_elsewhere = view.throws() && !is_option && view.statement(at).receiver() != view.call().receiver();
+    // A property that is only carried over is no condition.
+    let carried = flag.filter(|it| is_property && !matches!(it, Literal::Boolean(_))).cloned().map(Expected::Equals);
+    if carried.is_some_and(|value| view.test.expected.values().any(|it| *it == value)) {
+        return Some(Circumstance::new(text, Weight::Incidental));
+    }
     Some(Circumstance::new(text, if is_usual || is_elsewhere { Weight::Matters } else { weight(view, proof) }))
 }
 

@@ -146,6 +146,9 @@ fn object(view: &TestView, place: Place) -> Option<Circumstance> {
             0 => format!("Empty{}", view.parameter(place)),
             count => values::count(count, "Element"),
         })),
+        OpKind::Construct(_) if view.is_empty_collection(place) => {
+            Some(featured(format!("Empty{}", view.parameter(place))))
+        }
         OpKind::Value => None,
         _ if made.op.returns.erased() == view.statement(place.0).op.param(place.1).erased() => None,
         _ => (made.op.returns != Type::object()).then(|| featured(view.noun(var))),

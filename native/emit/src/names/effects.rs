@@ -1,5 +1,6 @@
 //! Says what a call did from the getters that its test asserts: what it changed, and what its result holds.
 
+use mockless_java::frameworks::has_word;
 use mockless_model::{Change, Expected, Literal, OpKind, Origin, Type};
 
 use super::changes::{effect, normalised, recorded_call, saved};
@@ -100,6 +101,9 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
     all.iter().find(|it| !it.path.is_empty())?;
     let mut details: Vec<String> = all.iter().filter(|it| !it.expected.is_default()).filter_map(detail).collect();
     details.extend(all.iter().filter(|it| it.expected.is_default()).filter_map(detail));
+    if let Some(reason) = all.iter().find_map(|it| reported_reason(view, it)).filter(|_| !is_new) {
+        return Some(Outcome { others: details, ..stating(format!("Reports{reason}")) });
+    }
     if let Some(text) = computed(view, first).filter(|_| !is_new) {
         return Some(Outcome { others: details, ..stating(text) });
     }
@@ -148,6 +152,14 @@ pub fn of_result(view: &TestView, short: usize, room: usize) -> Option<Outcome> 
         |room: usize| format!("{verb}{}", english::list(&taken[..taken.len().min(4)], room.saturating_sub(verb.len())));
     details.push(plain);
     Some(Outcome { alone: Some(listed(room)), others: details, ..general(listed(short)) })
+}
+
+/// The constant by which a result says why the call has failed, such as `MissingAtSign`.
+fn reported_reason(view: &TestView, reading: &Reading) -> Option<String> {
+    let Expected::EnumConstant(_, constant) = reading.expected else { return None };
+    let is_reason =
+        words::split(&property(view, reading)).iter().any(|word| has_word("Reason Error Failure Problem", word));
+    (is_reason && !has_word("NONE OK SUCCESS", constant)).then(|| words::upper_camel(constant))
 }
 
 /// `ReturnsTwoOrders`, for a result whose size the test asserts.

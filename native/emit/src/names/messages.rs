@@ -106,6 +106,13 @@ fn worded(all: &[&str], subject: Option<&str>) -> Option<String> {
         Some((thing @ [_, ..], ["Did", "Not", rest @ ..])) => return when(thing, format!("DoesNot{}", rest.concat())),
         _ => {}
     }
+    if let (["Expected", ..], Some(at)) = (all, all.windows(2).position(|two| two == ["To", "Be"])) {
+        return match (&all[1..at], all[at + 2..].concat()) {
+            (_, state) if state.is_empty() => None,
+            ([thing @ .., "Not"], state) => when(thing, format!("Is{state}")),
+            (thing, state) => when(thing, format!("IsNot{state}")),
+        };
+    }
     let is_modal = |word: &&str| ["Must", "Should", "May", "Cannot", "Needs"].contains(word);
     if let Some(at) = all.iter().position(is_modal) {
         return match (&all[..at], &all[at..]) {
@@ -184,6 +191,8 @@ mod tests {
     fn a_message_becomes_a_cause_only_if_it_makes_english() {
         let cases = [
             ("The order is empty", Some("WhenOrderIsEmpty")),
+            ("expected source ID not to be empty", Some("WhenSourceIdIsEmpty")),
+            ("Expected the limit to be positive", Some("WhenLimitIsNotPositive")),
             ("A weight must be positive", Some("WhenWeightIsNotPositive")),
             ("items must not be empty", Some("WhenItemsAreEmpty")),
             ("Not an address: ada", Some("WhenEmailIsNotAnAddress")),

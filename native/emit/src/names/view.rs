@@ -1,7 +1,7 @@
 //! Reads a test for its name: what it calls, and by which words of the API its values are known.
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Statement, TestCase};
+use mockless_model::{Arg, Cause, Expected, Literal, OpKind, Origin, Statement, TestCase, Type};
 
 use super::{values, variables, words};
 use crate::callee::{Callee, member_name, parameter_name};
@@ -106,6 +106,17 @@ impl<'a> TestView<'a> {
             Some(user) if self.places(at).count() == 1 && self.parameter(user) != "Other" => self.input_name(user),
             _ => self.parameter(place),
         }
+    }
+
+    /// Whether the argument is a collection or an array of no elements, which no call has had the chance to fill.
+    pub fn is_empty_collection(&self, place: Place) -> bool {
+        let Some(arg @ Arg::Var(var)) = self.arg(place) else { return false };
+        let made = self.statement(*var);
+        let is_a = |class: &str| self.index.is_assignable(&made.op.returns.erased(), &Type::class(class));
+        let is_of_jdk = matches!(&made.op.kind, OpKind::Construct(member) if member.owner.package() == "java/util");
+        made.args.is_empty()
+            && (made.op.takes_any_number() || (is_of_jdk && (is_a("java/util/Collection") || is_a("java/util/Map"))))
+            && !(var + 1..place.0).any(|at| self.statement(at).args.contains(arg))
     }
 
     /// Whether two arguments are the same, or are made in the same way.

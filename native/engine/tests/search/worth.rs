@@ -45,8 +45,41 @@ public final class Tape implements java.io.Closeable {
 const LABEL: &str = "package studio; public class Label {
     private final String text; public Label(String text) { this.text = text; } public String getText() { return text; } }";
 
+const RANGE: &str = r#"package studio;
+public final class Range {
+    private final int start, end;
+    public Range(int start, int end) { this.start = start; this.end = end; }
+    public boolean contains(int level) { return start <= level && level <= end; }
+    public boolean overlaps(Range other) { return start <= other.end && end >= other.start; }
+}"#;
+
+const NOTE: &str = r#"package studio;
+public final class Note {
+    private int pitch;
+    public Note() {}
+    public Note(int pitch) { this.pitch = pitch; }
+    @Override public boolean equals(Object other) { return other instanceof Note && ((Note) other).pitch == pitch; }
+    @Override public int hashCode() { return pitch; }
+}"#;
+
+const TUNE: &str = r#"package studio;
+public final class Tune {
+    private final java.util.List<Note> notes = new java.util.ArrayList<>();
+    public Tune(Note first) { notes.add(first); }
+    public void add(Note note) { notes.add(note); }
+    public java.util.List<Note> getNotes() { return notes; }
+}"#;
+
 fn project() -> Project {
-    let sources = [("Mixer", MIXER), ("Tone", TONE), ("Tape", TAPE), ("Label", LABEL)];
+    let sources = [
+        ("Mixer", MIXER),
+        ("Tone", TONE),
+        ("Tape", TAPE),
+        ("Label", LABEL),
+        ("Range", RANGE),
+        ("Note", NOTE),
+        ("Tune", TUNE),
+    ];
     let builder = Project::builder().jars(junit_jars());
     sources.iter().fold(builder, |builder, (name, source)| builder.main(&format!("studio/{name}.java"), source)).build()
 }
@@ -108,4 +141,22 @@ fn a_contract_gets_a_test_only_where_no_plain_test_says_the_same() {
 
     assert!(tone.contains(".hashCode()") && !tone.contains("ByContract"), "{tone}");
     assert!(tape.contains("assertTrue(closeCanBeRepeated("), "{tape}");
+}
+
+#[test]
+fn a_range_starts_before_it_ends_and_a_name_says_on_which_side_a_value_lies() {
+    let source = GENERATED.source("Range");
+    let arguments = source.split("new Range(").skip(1).filter_map(|rest| rest.split_once(')')?.0.split_once(", "));
+    let ends: Vec<(i32, i32)> = arguments.filter_map(|(start, end)| start.parse().ok().zip(end.parse().ok())).collect();
+
+    assert!(ends.len() > 3 && ends.iter().all(|(start, end)| start <= end), "{source}");
+    assert!(source.contains("containsReturnsTrueForLevelInsideRange"), "{source}");
+}
+
+#[test]
+fn objects_that_are_stored_have_content_and_differ() {
+    let tests = tests_with("Tune", ".add(");
+
+    assert!(!GENERATED.source("Tune").contains("new Note()"), "{}", GENERATED.source("Tune"));
+    assert!(tests[0].matches("new Note(").count() >= 2, "{tests:#?}");
 }

@@ -56,7 +56,7 @@ fn method(ty: &Type, package: &str) -> String {
     }
     format!(
         "    public static {written} new{simple}() {{\n        \
-         throw new UnsupportedOperationException(\"Return a {simple} that needs no server\");\n    }}"
+         throw new UnsupportedOperationException(\"Build it here, without a server\");\n    }}"
     )
 }
 

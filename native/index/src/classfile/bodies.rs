@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use mockless_model::{ClassCode, Literal, MethodCode};
+use mockless_model::{ClassCode, Literal, Member, MethodCode};
 use rustc_hash::FxHashSet;
 
 use super::pool::{Constant, Pool};
-use super::{Attributes, ClassFile, Cursor, Malformed, RawMember, Result, kept};
+use super::{Attributes, ClassFile, Cursor, Malformed, RawMember, Result, kept, woven};
 
 /// A row of the `BootstrapMethods` attribute, as indices into the pool.
 struct Bootstrap {
@@ -106,7 +106,7 @@ impl Walk<'_, '_> {
             178 | 180 => code.reads.push(pool.member(input.u16()?)?),
             179 | 181 => code.writes.push(pool.member(input.u16()?)?),
             // invokevirtual, invokespecial, invokestatic; invokeinterface; invokedynamic
-            182..=184 => code.calls.push(pool.member(input.u16()?)?),
+            182..=184 => add_call(code, pool.member(input.u16()?)?),
             185 => code.calls.push(pool.member((input.u32()? >> 16) as u16)?),
             186 => self.dynamic_call()?,
             // checkcast, instanceof
@@ -173,6 +173,16 @@ impl Walk<'_, '_> {
             self.code.constants.extend(parts.map(|part| Literal::String(part.to_vec().into())));
         }
         Ok(())
+    }
+}
+
+fn add_call(code: &mut MethodCode, call: Member) {
+    if let Some(field) = woven::field_read_by(&call) {
+        code.reads.push(field);
+    } else if let Some(field) = woven::field_written_by(&call) {
+        code.writes.push(field);
+    } else {
+        code.calls.push(call);
     }
 }
 

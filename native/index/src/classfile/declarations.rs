@@ -8,7 +8,7 @@ use mockless_model::{
 };
 
 use super::signature::{self, ClassSignature};
-use super::{Attributes, ClassFile, RawMember, Result, kept};
+use super::{Attributes, ClassFile, RawMember, Result, kept, woven};
 
 /// A row of the `InnerClasses` attribute.
 struct NestedClass {
@@ -24,6 +24,9 @@ impl<'a> ClassFile<'a> {
         let own_row = rows.iter().find(|row| row.name == self.name);
         let ClassSignature { type_params, supertypes: mut interfaces } = self.class_signature();
         let superclass = self.superclass.is_some().then(|| interfaces.remove(0));
+        if origin != Origin::Jdk && !self.flags.is_interface() && self.methods.iter().any(|it| self.is_woven(it)) {
+            interfaces.retain(|interface| !woven::is_woven_interface(interface));
+        }
         let annotations = self.annotations(self.attributes);
         Ok(ClassInfo {
             name: self.name.clone(),
@@ -171,7 +174,12 @@ impl<'a> ClassFile<'a> {
 
     /// A member's flags. Before Java 5, an attribute and not a flag marked it as synthetic.
     fn member_flags(&self, member: &RawMember<'a>) -> Flags {
-        Flags(member.flags.0 | self.attribute(member.attributes, "Synthetic").map_or(0, |_| 0x1000))
+        let is_synthetic = self.attribute(member.attributes, "Synthetic").is_some() || self.is_woven(member);
+        Flags(member.flags.0 | if is_synthetic { 0x1000 } else { 0 })
+    }
+
+    fn is_woven(&self, member: &RawMember<'a>) -> bool {
+        self.pool.text(member.name).is_ok_and(|name| woven::is_woven(&name))
     }
 
     fn is_deprecated(&self, table: Attributes<'a>, annotations: &[Annotation]) -> bool {

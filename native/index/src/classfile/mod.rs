@@ -9,11 +9,13 @@ mod declarations;
 mod module;
 mod pool;
 pub(crate) mod signature;
+mod woven;
 
 use cursor::Cursor;
 use mockless_model::{ClassCode, ClassInfo, ClassName, Flags, Member, Origin};
 pub(crate) use module::Module;
 use pool::Pool;
+pub use woven::is_woven;
 
 /// Reads all of one class file, outside any index.
 pub fn parse_class(bytes: &[u8], origin: Origin) -> Result<(ClassInfo, ClassCode)> {

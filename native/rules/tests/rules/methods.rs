@@ -44,3 +44,25 @@ fn a_method_is_pure_if_neither_it_nor_what_it_calls_writes() {
 
     assert_eq!(pure, [true, true, false, false, false]);
 }
+
+#[test]
+fn an_enhanced_entity_is_seen_as_its_source_has_it() {
+    let tracker =
+        "package org.hibernate.engine.spi; public interface Tracked { default Object asTracked() { return this; } }";
+    let note = "package p; public class Note implements org.hibernate.engine.spi.Tracked {
+        private String title;
+        public String getTitle() { return $$_hibernate_read_title(); }
+        public void setTitle(String title) { $$_hibernate_write_title(title); }
+        public String $$_hibernate_read_title() { return title == null ? null : title; }
+        public void $$_hibernate_write_title(String title) { if (this.title != title) this.title = title; } }";
+    let fixture = mockless_index::fixtures::Fixture::compile(&[tracker, note]);
+    let class = fixture.index.class(&mockless_model::ClassName::new("p/Note")).unwrap();
+
+    let kinds: Vec<_> =
+        class.methods[1..].iter().map(|it| triviality(&fixture.index, &it.member_of(&class.name))).collect();
+    let mut callable = fixture.index.methods(&class.generic_type());
+    callable.retain(|it| !it.declarer.is("java/lang/Object"));
+
+    assert_eq!(kinds, [Trivial::Getter, Trivial::Setter, Trivial::Generated, Trivial::Generated].map(Some));
+    assert_eq!(callable.iter().map(|it| &*it.info.name).collect::<Vec<_>>(), ["getTitle", "setTitle"]);
+}

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use mockless_model::contract::{Premise, Role};
-use mockless_model::{Expected, Literal, Snapshot, TestCase};
+use mockless_model::{Expected, Literal, Member, Snapshot, TestCase};
+use mockless_rules::{Trivial, triviality};
 
 use super::case::{Case, Verdict};
 use super::{Breach, Claim, Claims, ContractSearch, implementation};
@@ -22,7 +23,9 @@ impl ContractSearch<'_, '_> {
             let Claim::Oracle(oracle) = claim else { continue };
             let oracle = &claims.oracles[oracle];
             let (Some(premise), Some(method)) = (oracle.example, oracle.methods.first()) else { continue };
-            let is_own = implementation(subject.index, &subject.target, method).as_ref() == Some(&subject.target);
+            let in_target = Member { owner: subject.target.clone(), ..method.clone() };
+            let is_own = implementation(subject.index, &subject.target, method).as_ref() == Some(&subject.target)
+                && triviality(subject.index, &in_target) != Some(Trivial::Generated);
             let is_doubted = self.investigations.keys().any(|(other, _)| *other == claim)
                 || breaches.iter().any(|breach| oracle.methods.iter().any(|it| it.name == breach.culprit.method));
             let is_about_it = |probe: &usize| layout.methods[layout.probes[*probe].method].name == method.name;

@@ -39,12 +39,13 @@ impl SuiteBuilder<'_, '_> {
         }
         let asserted = choose(draft, mutants);
 
-        // A call that follows the one under test stays if it may change something, as `flush` does.
+        // A call that follows the one under test stays if it may change what is then asserted, as `flush` does.
+        let last = asserted.last().copied().unwrap_or(focus);
         let acts = |&position: &usize| {
             let op = &program.statements[position].op;
             if position < end { !self.composer.catalog.footprint(op).is_pure } else { op.returns == Type::Void }
         };
-        let mut kept = edit::first(focus + 1) | edit::mask((focus + 1..program.len()).filter(acts));
+        let mut kept = edit::first(focus + 1) | edit::mask((focus + 1..last).filter(acts));
         for &position in &asserted {
             kept |= edit::mask(with_needs(program, 0, position));
             kept |= edit::mask(draft.expected[position].iter().flat_map(Expected::others));

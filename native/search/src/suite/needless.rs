@@ -1,7 +1,7 @@
 //! Takes out of a finished test each call of its set-up that makes no difference to what it checks.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Arg, Snapshot, TestCase};
+use mockless_model::{Arg, Expected, Literal, Snapshot, TestCase};
 
 use super::SuiteBuilder;
 use super::natural::may_fill;
@@ -35,7 +35,8 @@ impl SuiteBuilder<'_, '_> {
                 None => self.meter.values_of(test.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?,
             };
             let mut shorter = test.clone();
-            if is_used && !put_in_result(&mut shorter, position, &with) {
+            let is_option = is_used && leave_out_option(&mut shorter, position);
+            if is_used && !is_option && !put_in_result(&mut shorter, position, &with) {
                 before = Some(with);
                 continue;
             }
@@ -53,7 +54,7 @@ impl SuiteBuilder<'_, '_> {
             let run = self.meter.values_of(shorter.program.clone().into(), LoaderScope::Confirm, CONFIRM_STEPS)?;
             if probes.is_subset(&run.probes)
                 && looks_alike(&test, position, &with, &run)
-                && (is_used || self.kills_of(&shorter, mutants)?.len() == mutants.len())
+                && ((is_used && !is_option) || self.kills_of(&shorter, mutants)?.len() == mutants.len())
                 && self.asserted_changes(&shorter)? >= self.asserted_changes(&test)?
             {
                 (test, before) = (shorter, Some(run));
@@ -63,6 +64,21 @@ impl SuiteBuilder<'_, '_> {
         }
         Ok(test)
     }
+}
+
+/// Takes a builder's switch out of its chain, if the test expects nothing to be found. That is mostly so with the switch
+/// off too. Returns false for any other call or test.
+fn leave_out_option(test: &mut TestCase, position: usize) -> bool {
+    let (program, call) = (&test.program, &test.program.statements[position]);
+    let Some(builder) = call.receiver().filter(|&it| program.type_of(it) == program.type_of(position)) else {
+        return false;
+    };
+    let is_switch = call.args[1..].iter().all(|arg| matches!(arg, Arg::Literal(Literal::Boolean(_))));
+    let is_idle = is_switch && test.expected.values().all(Expected::is_default);
+    if is_idle {
+        edit::replace_uses(&mut test.program, position, &Arg::Var(builder));
+    }
+    is_idle
 }
 
 /// Passes on the number that a call gave in place of the call. Returns false if it gave something else.

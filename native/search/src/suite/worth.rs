@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mockless_model::{OpKind, TestCase};
+use mockless_model::{Arg, Expected, OpKind, TestCase};
 use tracing::debug;
 
 use super::SuiteBuilder;
@@ -49,6 +49,20 @@ impl SuiteBuilder<'_, '_> {
         )
     }
 
+    /// Drops each test that only reads a constructor's one argument back, if other tests run that constructor too.
+    pub(super) fn drop_read_backs(&self, written: &mut Vec<Written>) {
+        for position in (0..written.len()).rev() {
+            let it = &written[position];
+            if reads_argument_back(&it.test)
+                && !crate::tests_accessors(self.composer.catalog.subject)
+                && (&it.probes & self.wanted).is_subset(&self.covered_by(written, position))
+                && written.len() > 1
+            {
+                written.remove(position);
+            }
+        }
+    }
+
     /// Drops odd tests that add little, the oddest first. A class keeps its last test.
     pub(super) fn drop_odd(&mut self, written: &mut Vec<Written>) {
         // Do not hold against a test what even the plainest test on an object needs, such as a long helper.
@@ -82,4 +96,14 @@ impl SuiteBuilder<'_, '_> {
             }
         }
     }
+}
+
+fn reads_argument_back(test: &TestCase) -> bool {
+    let call = &test.program.statements[test.focus];
+    let is_given = |expected: &Expected| match (&call.args[..], expected) {
+        ([Arg::Literal(given)], Expected::Equals(read)) => given == read,
+        ([Arg::Var(given)], Expected::Same(read)) => given == read,
+        _ => false,
+    };
+    matches!(call.op.kind, OpKind::Construct(_)) && test.expected.values().all(is_given)
 }

@@ -63,6 +63,7 @@ impl SuiteBuilder<'_, '_> {
             open = Open::new(&drafts, open.probes, open.mutants);
         }
         self.drop_odd(&mut written);
+        self.drop_read_backs(&mut written);
         self.drop_uncounted(&mut written)?;
         self.covered = self.covered_by(&written, usize::MAX);
         written.sort_by_cached_key(|it| {
@@ -178,7 +179,10 @@ impl SuiteBuilder<'_, '_> {
 
     /// Returns the mutants that the finished test still kills, since a dropped getter call may have killed one.
     fn confirmed(&mut self, test: &TestCase, draft: &Draft, mutants: Vec<usize>) -> Result<Vec<usize>, Stopped> {
-        let crashes = |mutant: &usize| draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
+        // What crashed may have been a call after the one under test, which is gone now.
+        let has_lost_calls = draft.observed.first_observer > test.focus + 1;
+        let crashes =
+            |mutant: &usize| !has_lost_calls && draft.kills.iter().any(|kill| kill.mutant == *mutant && kill.crashed);
         let (mut kills, by_assertion): (Vec<usize>, Vec<usize>) = mutants.into_iter().partition(crashes);
         kills.extend(self.kills_of(test, &by_assertion)?);
         kills.sort_unstable();

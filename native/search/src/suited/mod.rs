@@ -1,6 +1,7 @@
 //! Finds the values that suit a parameter: those that the project passes to it, those that its name calls for, and the
 //! well-formed texts that it has accepted.
 
+mod bounds;
 mod constraints;
 mod names;
 
@@ -45,6 +46,7 @@ pub(crate) struct SuitedValues {
     found: RefCell<FxHashMap<(Slot, Shape), Rc<Suited>>>,
     /// For each parameter that takes a format, natural texts with which the call returned, the best first.
     accepted: FxHashMap<Param, Vec<Text>>,
+    ranges: RefCell<FxHashMap<OpId, Rc<[bounds::Range]>>>,
 }
 
 impl SuitedValues {

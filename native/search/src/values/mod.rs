@@ -20,7 +20,7 @@ use crate::tuning::*;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use flaws::Flaws;
 pub(crate) use kinds::by_name;
-pub(crate) use numbers::{integer_of, is_number, number, numbers_of};
+pub(crate) use numbers::{amount_of, integer_of, is_number, number, numbers_of};
 pub(crate) use patches::patch;
 pub(crate) use patterns::{matches, may_match, plain_matches};
 pub(crate) use plain::{is_ordinary, rounder, shifted};

@@ -121,6 +121,11 @@ pub(super) fn real_of(literal: &Literal) -> Option<f64> {
     }
 }
 
+/// The size of a number of any type, which is not exact for the largest longs.
+pub(crate) fn amount_of(literal: &Literal) -> Option<f64> {
+    real_of(literal).or(integer_of(literal).filter(|_| is_number(literal)).map(|value| value as f64))
+}
+
 /// Whether the literal is a number, and no character or boolean.
 pub(crate) fn is_number(literal: &Literal) -> bool {
     literal.bits().is_some_and(|(kind, _)| !matches!(kind, Primitive::Boolean | Primitive::Char))

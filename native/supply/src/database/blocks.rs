@@ -8,6 +8,7 @@ use mockless_search::{Database, Subject};
 
 use super::TestDatabase;
 use super::entities::Entities;
+use super::template::quoted;
 use crate::collaborators::collaborators;
 use crate::{ObjectSource, SourceContext};
 
@@ -58,7 +59,8 @@ impl ObjectSource for DatabaseObjects {
                 blocks.push(database.block(&class, &format!("database.{method}(#{}#.class)", class.as_str())));
             }
         }
-        if blocks.is_empty() {
+        let has_hidden = || database.hidden_repositories(index, package).any(|it| needed.contains(&it.0));
+        if blocks.is_empty() && !has_hidden() {
             return blocks;
         }
         blocks.insert(0, database.opening());
@@ -101,6 +103,21 @@ pub(super) fn handles(jpa: &str) -> Vec<(ClassName, String)> {
 }
 
 impl TestDatabase {
+    /// The repositories that a test in this package cannot name, each with a block that gives it as an `Object`.
+    pub fn hidden_repositories(&self, index: &ClassIndex, package: &str) -> impl Iterator<Item = (ClassName, Block)> {
+        let classes = self.survey.repositories.iter().map(|store| &store.class);
+        classes.filter(move |class| !index.is_accessible(class, package)).map(|class| {
+            let load =
+                "#org/springframework/util/ClassUtils#.resolveClassName(name, database.getClass().getClassLoader())";
+            let body = format!("String name = {};\nreturn database.repository({load});", quoted(&class.binary()));
+            let block = self.block(class, "");
+            (
+                class.clone(),
+                Block { kind: BlockKind::Wiring, returns: Type::object(), body: Code::template(&body), ..block },
+            )
+        })
+    }
+
     fn opening(&self) -> Block {
         let field = Some("database".to_owned());
         let body = Code::template("database.close();");

@@ -8,6 +8,8 @@ use super::entities::{Entities, Settable, has_any};
 
 /// A helper has at most this many parameters, unless more are required.
 const MOST_PROPERTIES: usize = 8;
+/// Optional values that the code under test does not speak of are set only until a row has this many.
+const FEW_PROPERTIES: usize = 4;
 /// An entity with more links than this gets only those that are required, or that the code under test speaks of.
 const FEW_LINKS: usize = 2;
 
@@ -108,7 +110,12 @@ fn wanted<'s>(entities: &Entities, all: &'s [Settable]) -> Vec<&'s Settable> {
     };
     let mut ranked: Vec<(u8, usize)> = (0..all.len()).filter_map(|at| Some((rank(&all[at])?, at))).collect();
     ranked.sort_unstable();
-    ranked.truncate(ranked.iter().filter(|(rank, _)| *rank == 0).count().max(MOST_PROPERTIES));
+    let count = |last_rank: u8| ranked.iter().filter(|(rank, _)| *rank <= last_rank).count();
+    let (required, spoken_of) = (count(0), count(1));
+    ranked.truncate(required.max(MOST_PROPERTIES));
+    // A value that nothing speaks of only makes the row look real, for which a few will do.
+    let mut room = FEW_PROPERTIES.saturating_sub(spoken_of);
+    ranked.retain(|(rank, _)| *rank != 2 || room.checked_sub(1).inspect(|left| room = *left).is_some());
     ranked.sort_unstable_by_key(|(_, at)| *at);
     ranked.into_iter().map(|(_, at)| &all[at]).collect()
 }

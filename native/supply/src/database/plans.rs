@@ -6,6 +6,7 @@ use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Origin};
 
 use super::engines::{DERBY, Engine, Hints};
+use super::entities::fields_of;
 use super::files::{Files, attributes, resource_name, without_comments};
 use super::schema::{Schema, Sources};
 use super::survey::{Survey, find};
@@ -20,6 +21,9 @@ const JDBC_CLASSES: [&str; 3] = [
     "org/springframework/jdbc/core/JdbcTemplate",
     "org/springframework/jdbc/core/simple/JdbcClient",
 ];
+/// The column types of servers whose values a driver reads and writes as text.
+const SERVER_TYPES: [&str; 10] =
+    ["json", "jsonb", "xml", "citext", "inet", "cidr", "ltree", "tinytext", "mediumtext", "longtext"];
 const PERSISTENCE_XML: &str = "META-INF/persistence.xml";
 
 const BOOT_PHYSICAL_NAMING: [&str; 3] = [
@@ -169,6 +173,9 @@ impl Planner<'_> {
         template.include("spring-data", !survey.repositories.is_empty());
         template.include("querydsl", self.has("com/querydsl/jpa/impl/JPAQueryFactory"));
         template.include("auditing", self.is_audited());
+        let server_types = self.server_types();
+        template.include("server-types", engine != DERBY && !server_types.is_empty());
+        template.set("server-types", all_quoted(&server_types));
         template.include("persistence-unit", unit.is_some());
         template.set("unit", quoted(unit.unwrap_or_default()));
         template.set("connection-provider", self.first_of(&CONNECTION_PROVIDERS).unwrap_or_default());
@@ -214,6 +221,16 @@ impl Planner<'_> {
             settings.extend(stated.or_else(|| by_boot.get(at)?.clone()).map(|value| (key.to_owned(), value)));
         }
         settings
+    }
+
+    /// Those of [`SERVER_TYPES`] that an entity names in a `columnDefinition`.
+    fn server_types(&self) -> Vec<String> {
+        let entities = self.survey.entities.iter().filter_map(|name| self.index.class(name));
+        let fields = entities.flat_map(|class| fields_of(self.index, &class));
+        let definitions = fields.filter_map(|field| find(&field.annotations, "Column")?.text("columnDefinition"));
+        let types: BTreeSet<String> =
+            definitions.filter_map(|it| it.split_whitespace().next().map(str::to_lowercase)).collect();
+        types.into_iter().filter(|it| SERVER_TYPES.contains(&it.as_str())).collect()
     }
 
     fn is_audited(&self) -> bool {

@@ -17,6 +17,8 @@ pub struct Container<'a> {
     pub target: ClassName,
     /// The types that the embedded database supplies.
     pub given: Vec<Type>,
+    /// The database's repositories that the test's package cannot name, each with the block that gets it.
+    pub hidden: Vec<(ClassName, Arc<Block>)>,
     /// Whether the target may open a file by its name, so that a setting which names one gets a temporary path.
     pub opens_files: bool,
     /// The names in the option `fakeTypes`.
@@ -52,6 +54,7 @@ impl<'a> Container<'a> {
             properties,
             target: target.clone(),
             given: Vec::new(),
+            hidden: Vec::new(),
             opens_files: false,
             forced,
             may_reflect,
@@ -101,6 +104,10 @@ impl<'a> Container<'a> {
             _ => choice,
         };
         candidates.into_iter().map(|it| or_fake(it.choice)).collect()
+    }
+
+    pub fn hidden_repository(&self, ty: &Type) -> Option<&Arc<Block>> {
+        self.hidden.iter().find(|(class, _)| ty.class_name() == Some(class)).map(|(_, block)| block)
     }
 
     pub fn is_forced(&self, class: &ClassName) -> bool {

@@ -30,6 +30,10 @@ impl ObjectSource for Wiring {
         let real = context.earlier.iter().filter(|block| block.kind == BlockKind::Database);
         container.given = real.map(|block| block.returns.clone()).collect();
         container.given.splice(0..0, crate::team::provided_types(context, subject));
+        if let Some(database) = context.database.filter(|_| container.may_reflect) {
+            let hidden = database.hidden_repositories(subject.index, subject.target.package());
+            container.hidden = hidden.map(|(class, block)| (class, Arc::new(block))).collect();
+        }
         container.opens_files = !subject.file_openers.is_empty();
         let roots = roots(&container, subject);
         if roots.is_empty() {

@@ -90,6 +90,9 @@ impl SuiteBuilder<'_, '_> {
         focus: usize,
         expected: &BTreeMap<usize, Expected>,
     ) -> Result<bool, Stopped> {
+        if expected.values().eq([&Expected::Equals(Literal::Null)]) && self.only_hands_on(program, focus) {
+            return Ok(false);
+        }
         let compares_twins = expected.values().any(|it| *it == Expected::EqualTo(focus));
         if compares_twins || expected.get(&focus).is_some_and(|result| needs_no_run(program, focus, result)) {
             return Ok(true);
@@ -107,6 +110,16 @@ impl SuiteBuilder<'_, '_> {
         let guards = self.mistakes.negated_guards.clone();
         // A guard may be there so that the call does not throw.
         Ok(self.only_in_call(program, focus, &guards)?.iter().any(|it| it.crashed || fails(it)))
+    }
+
+    /// Whether the call is given an object and decides nothing. A null from it is then that object's own answer.
+    fn only_hands_on(&self, program: &Program, focus: usize) -> bool {
+        let (catalog, call) = (&self.composer.catalog, &program.statements[focus]);
+        let reached = &catalog.entry_at(program, focus).reach.methods;
+        let decides = |method: usize| catalog.layout.branches.iter().any(|branch| branch.place.method == method);
+        call.vars().any(|var| Some(var) != call.receiver())
+            && !reached.is_empty()
+            && !reached.iter().any(|(method, _)| decides(*method))
     }
 
     /// Empties the method that is called. If that is not the target's, it empties in turn those that the call leads to.

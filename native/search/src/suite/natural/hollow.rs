@@ -1,7 +1,7 @@
 //! Finds the objects that a test leaves hollow, and fills them: an empty collection, and a bean that lacks a property
 //! which the call under test reads. With those, wrong code often gives the right answer.
 
-use mockless_model::{Arg, Literal, Member, OpKind, Origin, Program, Statement, Type};
+use mockless_model::{Arg, Literal, Member, MethodInfo, OpKind, Origin, Program, Statement, Type};
 
 use crate::catalog::{Answer, OpId};
 use crate::compose::Composer;
@@ -37,7 +37,13 @@ impl Composer<'_> {
             if var >= focus {
                 break;
             }
-            if !self.is_collection(program.type_of(var)) {
+            // A controller's model is there to be filled.
+            if program.type_of(var).class_name().is_some_and(|it| it.package() == "org/springframework/ui") {
+                continue;
+            }
+            if self.is_bare_value(program, var, focus) {
+                gaps.push((var, Gap::Arguments));
+            } else if !self.is_collection(program.type_of(var)) {
                 gaps.extend(self.unset_properties(program, var, focus).into_iter().map(|gap| (var, gap)));
             } else if self.is_read_while_empty(program, var, focus) && self.can_fill(program.type_of(var)) {
                 gaps.push((var, Gap::Elements));
@@ -61,6 +67,7 @@ impl Composer<'_> {
                 }
                 Gap::Arguments => {
                     found.extend(self.made_anew(program, var));
+                    found.extend(self.twins_made_anew(program, var));
                     Vec::new()
                 }
             };
@@ -109,6 +116,28 @@ impl Composer<'_> {
         found
     }
 
+    /// Whether the test passes on, or compares, a value object of the project that holds nothing, although a short
+    /// constructor could fill it. Such an object is equal to any other that has lost its content.
+    fn is_bare_value(&self, program: &Program, var: usize, focus: usize) -> bool {
+        let index = self.catalog.index;
+        let Some(class) = program.type_of(var).class_name().and_then(|name| index.class(name)) else { return false };
+        let fills = |it: &MethodInfo| {
+            it.is_constructor() && it.flags.is_public() && (1..=MOST_FILLED_PROPERTIES).contains(&it.params.len())
+        };
+        if class.origin != Origin::Project || !class.methods.iter().any(fills) {
+            return false;
+        }
+        let call = &program.statements[focus];
+        let is_passed = |user: &Statement| user.receiver() != Some(var) && user.vars().any(|used| used == var);
+        let is_compared = call.receiver() == Some(var)
+            && call.op.member().is_some_and(|it| ["equals", "hashCode"].contains(&&*it.name));
+        let equals =
+            Member { owner: class.name.clone(), name: "equals".into(), descriptor: "(Ljava/lang/Object;)Z".into() };
+        (is_compared || program.statements[..=focus].iter().any(is_passed))
+            && !program.statements[..focus].iter().any(|it| it.receiver() == Some(var) && may_fill(it))
+            && index.resolve_method(&equals).is_some_and(|it| it.declarer.package() != "java/lang")
+    }
+
     fn is_collection(&self, ty: &Type) -> bool {
         let is_a = |class: &&str| self.catalog.index.is_assignable(&ty.erased(), &Type::class(class));
         let class = ty.class_name().and_then(|name| self.catalog.index.class(name));
@@ -133,7 +162,7 @@ impl Composer<'_> {
                 return !user.op.has_receiver() && self.is_collection(&user.op.returns);
             }
             let name = user.op.member().map_or("", |member| &*member.name);
-            let changes = FILLERS.iter().any(|filler| name.starts_with(filler))
+            let changes = is_filler(name)
                 || (user.receiver() == Some(var) && !self.catalog.entry_at(program, at).reach.writes.is_empty());
             user.op.returns != Type::Void && !changes
         };
@@ -181,6 +210,11 @@ impl Composer<'_> {
         settable.retain(|setter| !calls().any(|call| call.op.member().is_some_and(|it| it.name == setter.name)));
         settable.into_iter().map(Gap::Property).collect()
     }
+}
+
+/// Whether a method of this name puts something into a collection, as `addLine` does.
+pub(super) fn is_filler(method: &str) -> bool {
+    FILLERS.iter().any(|filler| method.starts_with(filler))
 }
 
 /// Whether the call may put something into its receiver, which `clear()` and `remove(key)` do not.

@@ -90,6 +90,32 @@ impl Composer<'_> {
         found
     }
 
+    /// Copies in which a range that ends before it starts has its ends swapped, or one of them moved past the other.
+    pub(super) fn with_ranges_in_order(&self, program: &Program) -> Vec<Program> {
+        let mut found = Vec::new();
+        for (position, statement) in program.statements.iter().enumerate() {
+            for (lower, upper) in self.reversed_ranges(statement) {
+                let places = [(position, lower), (position, upper)];
+                let [Some((from, shape)), Some((to, other_shape))] = places.map(|it| literal_at(program, it)) else {
+                    continue;
+                };
+                let mut ends = vec![[Some(to.clone()), Some(from.clone())]];
+                for by in RANGE_LENGTHS {
+                    ends.push([Some(from.clone()), values::shifted(from, by)]);
+                    ends.push([values::shifted(to, -by), Some(to.clone())]);
+                }
+                for pair in ends.into_iter().filter(|_| shape == other_shape) {
+                    let mut other = program.clone();
+                    for (place, end) in places.into_iter().zip(pair.into_iter().flatten()) {
+                        edit::set_literal(&mut other, place, end);
+                    }
+                    found.push(other);
+                }
+            }
+        }
+        found
+    }
+
     /// Whether the place holds a text that has a flaw, or is unlike all that suit it.
     pub(super) fn is_odd_text(&self, program: &Program, place: Place) -> bool {
         let Some((literal, _)) = literal_at(program, place) else { return false };

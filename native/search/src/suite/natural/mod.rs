@@ -81,8 +81,11 @@ impl SuiteBuilder<'_, '_> {
         // A call that gives nothing for a negative quantity has a guard against it, as one that throws has.
         let mut effects = draft.effects.iter().filter_map(|&position| draft.expected[position].as_ref());
         let declines = !draft.shows_effect() || effects.all(Expected::is_default);
-        let is_odd =
-            draft.has_needless_odd_value || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
+        // Such a range shows a guard where it is the call's own argument, but no caller has an object made of one.
+        let is_reversed = |at: usize| !self.composer.reversed_ranges(&draft.base.statements[at]).is_empty();
+        let is_odd = draft.has_needless_odd_value
+            || (0..focus).any(is_reversed)
+            || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
         if is_odd && !draft.throws() { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
     }
 
@@ -119,6 +122,7 @@ impl SuiteBuilder<'_, '_> {
 
     /// Tries whole values for each literal first, because they are quick, and only then works on what stays odd.
     fn improve_literals(&mut self, trial: &mut Trial) -> Result<(), Stopped> {
+        while self.take_best(trial, self.composer.with_ranges_in_order(&trial.program))? {}
         let places = self.composer.free_places(&trial.program);
         for &place in &places {
             let candidates = self.composer.with_other_value(&trial.program, place);

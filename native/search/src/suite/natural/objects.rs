@@ -1,7 +1,8 @@
 //! Copies of a program with a value for a null, elements in an empty collection, or a more fitting object.
 
-use mockless_model::{Arg, Literal, Primitive, Program};
+use mockless_model::{Arg, Literal, OpKind, Primitive, Program, Statement};
 
+use super::hollow::is_filler;
 use super::score::is_stray_boolean;
 use crate::catalog::{OpId, Shape};
 use crate::compose::{Composer, Need};
@@ -38,6 +39,9 @@ impl Composer<'_> {
                         found.push(other);
                     }
                 }
+                Arg::Var(var) if self.is_stored_again(program, place) => {
+                    found.push(with_second_object(program, place, *var));
+                }
                 Arg::Var(var) if is_twin || is_misfit(self, *var) => {
                     found.extend(self.with_literal_for_object(program, place, *var));
                     found.extend(is_twin.then(|| with_second_object(program, place, *var)));
@@ -49,15 +53,55 @@ impl Composer<'_> {
         found
     }
 
+    /// Whether the argument is an object that the call puts into its receiver, which holds it in another place already.
+    /// A mix-up of the two places would go unseen.
+    pub(super) fn is_stored_again(&self, program: &Program, (position, arg_index): Place) -> bool {
+        let call = &program.statements[position];
+        let (Some(receiver), Some(Arg::Var(var))) = (call.receiver(), call.args.get(arg_index)) else { return false };
+        let stores = |call: &Statement| call.op.member().is_some_and(|it| is_filler(&it.name));
+        let has_stored = |at: usize| {
+            let earlier = &program.statements[at];
+            (at == receiver || (earlier.receiver() == Some(receiver) && stores(earlier)))
+                && earlier != call
+                && earlier.args.last() == call.args.last()
+        };
+        arg_index + 1 == call.args.len()
+            && *var != receiver
+            && matches!(program.statements[*var].op.kind, OpKind::Construct(_) | OpKind::ListOf | OpKind::SetOf)
+            && stores(call)
+            && (0..position).any(has_stored)
+    }
+
     /// Copies in which the object is made in some other way, with values that suit.
     pub(super) fn made_anew(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        let recipes = self.other_recipes(program, var);
+        recipes.iter().filter_map(|(recipe, made)| self.catalog.with_recipe(program, var, recipe, *made)).collect()
+    }
+
+    /// Like `made_anew`, for this object and each that is made by the same statement, since they may have to be equal.
+    pub(super) fn twins_made_anew(&mut self, program: &Program, var: usize) -> Vec<Program> {
+        let bare = &program.statements[var];
+        let count = program.statements.iter().filter(|it| *it == bare).count();
+        let mut recipes = if count > 1 { self.other_recipes(program, var) } else { Vec::new() };
+        recipes.retain(|(recipe, _)| !recipe.statements.contains(bare));
+        let for_each_twin = |(recipe, made): &(Program, usize)| {
+            (0..count).try_fold(program.clone(), |other, _| {
+                let twin = other.statements.iter().position(|it| it == bare)?;
+                self.catalog.with_recipe(&other, twin, recipe, *made)
+            })
+        };
+        recipes.iter().filter_map(for_each_twin).collect()
+    }
+
+    /// Programs that make an object of the variable's type, each with the variable that holds it.
+    fn other_recipes(&mut self, program: &Program, var: usize) -> Vec<(Program, usize)> {
         let need = Need { ty: self.catalog.type_of(program, var), taker: None, depth: DEEP_ARGUMENT };
         let mut found = Vec::new();
         for _ in 0..2 * OBJECT_DRAWS {
             let mut recipe = Program::default();
             let Some(Arg::Var(made)) = self.make(&mut recipe, need) else { continue };
             let suited = self.with_suited_values(&recipe).swap_remove(0);
-            found.extend([suited, recipe].iter().filter_map(|it| self.catalog.with_recipe(program, var, it, made)));
+            found.extend([(suited, made), (recipe, made)]);
         }
         found
     }

@@ -19,7 +19,9 @@ impl Composer<'_> {
         score += GAP_SCORE * self.gaps(program).len() as u32;
         let strays = edit::literals(program).filter(|(place, _)| is_stray_boolean(program, *place));
         score += UNLIKE_FORMAT_SCORE * strays.count() as u32;
-        for statement in &program.statements {
+        for (position, statement) in program.statements.iter().enumerate() {
+            let last = (position, statement.args.len().saturating_sub(1));
+            score += SAME_OBJECT_SCORE * u32::from(self.is_stored_again(program, last));
             let vars: Vec<usize> = statement.vars().collect();
             score += SAME_OBJECT_SCORE * u32::from((1..vars.len()).any(|at| vars[..at].contains(&vars[at])));
         }

@@ -199,6 +199,10 @@ impl<'t, 'a> Chooser<'t, 'a> {
 
     /// What may be claimed of a value that has this name in `outer`. `None` if nothing but that it is there.
     fn of_value(&self, fact: &Fact, name: &str, outer: &str, keys: &mut Vec<Key>) -> Option<Claim> {
+        // A password in a response is mostly a leak, which no test should make a requirement.
+        if words_of(name).last().is_some_and(|last| ["password", "passwd", "pwd", "secret"].contains(&last.as_str())) {
+            return None;
+        }
         let is_id = words_of(name).last().is_some_and(|last| ["id", "ids", "uuid"].contains(&last.as_str()));
         if let Some(key) = self.id_named(name, outer, &fact.value).filter(|_| is_id) {
             keys.push(key.clone());

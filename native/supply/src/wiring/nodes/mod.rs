@@ -115,6 +115,9 @@ impl<'c> Nodes<'c> {
                 if !is_visible && !self.container.may_reflect {
                     return None;
                 }
+                if let Some(repository) = self.hidden_repository(&field.ty) {
+                    return Some(Expression::set_field(node, &field.name, repository));
+                }
                 let value = self.fill(&Point::of_field(&field), &holder);
                 if !is_visible {
                     return Some(Expression::set_field(node, &field.name, value));
@@ -135,6 +138,13 @@ impl<'c> Nodes<'c> {
                 Some(Expression::call(&ty, &setter, vec![Expression::Node(node), Expression::Node(view)]))
             }
         }
+    }
+
+    fn hidden_repository(&mut self, ty: &Type) -> Option<Expression> {
+        let block = self.container.hidden_repository(ty)?.clone();
+        let point = Point { name: "database".to_owned(), ty: block.params[0].ty.clone(), annotations: Vec::new() };
+        let database = self.node(Choice::Given(point.ty.clone()), &point);
+        Some(Expression::of_block(block, vec![Expression::Node(database)]))
     }
 
     fn arguments(&mut self, method: &MethodInfo, holder: &ClassName) -> Vec<Expression> {
@@ -264,7 +274,14 @@ impl<'c> Nodes<'c> {
         let (index, package) = (self.container.index, self.container.target.package());
         self.all[node].class = Some(class.name.clone());
         let step = |need: Need, waiting: Waiting| Step { need, expression: None, waiting: Some(waiting) };
-        for (owner, field) in injected_fields(index, class) {
+        let mut fields = injected_fields(index, class);
+        // A constructor can only be given null for a type that the test cannot name, so its field is set afterwards.
+        for field in class.fields.iter().filter(|it| self.container.hidden_repository(&it.ty).is_some()) {
+            if !field.flags.is_static() && fields.iter().all(|(_, injected)| injected.name != field.name) {
+                fields.push((class.name.clone(), field.clone()));
+            }
+        }
+        for (owner, field) in fields {
             self.all[node].steps.push(step(Need::Read(vec![field.name.clone()]), Waiting::Field(owner, field)));
         }
         if self.all[node].ty.class_name() != Some(&class.name) {

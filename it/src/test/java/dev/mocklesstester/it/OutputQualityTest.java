@@ -36,7 +36,9 @@ class OutputQualityTest {
         assertEquals(0, report.of("drift.Unreachable").tests());
         report.classes.values().stream().filter(entry -> entry.tests() == 0).forEach(entry -> {
             assertFalse(entry.text("skipped.reason").isBlank());
-            assertHas(build.output(), "[" + entry.text("skipped.code") + "]", entry.text("skipped.nextStep"));
+            assertHas(build.output(), "[" + entry.text("skipped.code") + "]");
+            // A step may hold a class to paste, and the build puts its own prefix before each line.
+            assertHas(build.output(), entry.text("skipped.nextStep").split("\n+"));
         });
         assertLacks(build.output() + report.json, "{option:");
     }

@@ -54,6 +54,34 @@ class SpringTest {
     }
 
     @Test
+    void aHiddenRepositoryWithAServersColumnTypeServesAnotherPackage() throws IOException {
+        Project project = Project.copy("spring", temp);
+        project.write(
+                "src/main/java/store/review/Review.java",
+                "package store.review; import jakarta.persistence.*; @Entity @lombok.Getter @lombok.Setter"
+                        + " public class Review { @Id @GeneratedValue private Long id;"
+                        + " @Column(columnDefinition = \"ltree\") private String topic; }");
+        project.write(
+                "src/main/java/store/review/ReviewRepository.java",
+                "package store.review; interface ReviewRepository"
+                        + " extends org.springframework.data.jpa.repository.JpaRepository<Review, Long> {}");
+        project.write(
+                "src/main/java/store/review/Reviews.java",
+                "package store.review; @org.springframework.stereotype.Service @lombok.RequiredArgsConstructor"
+                        + " public class Reviews { private final ReviewRepository repository;"
+                        + " public long count() { return repository.count(); } }");
+        project.write(
+                "src/main/java/store/report/Banner.java",
+                "package store.report; @org.springframework.stereotype.Service @lombok.RequiredArgsConstructor"
+                        + " public class Banner { private final store.review.Reviews reviews;"
+                        + " public String text() { return reviews.count() == 0 ? \"New\" : \"Reviewed\"; } }");
+
+        project.generate("classes=Banner", "executionsPerClass=1500", "ignoreExistingTests=true");
+
+        assertHas(project.report().of("store.report.Banner").assertCovered(), "database.save(newReview(");
+    }
+
+    @Test
     void privateInjectedFieldsAreLeftAloneIfThatIsAskedFor() throws IOException {
         Project project = Project.copy("spring", temp);
 

@@ -37,6 +37,16 @@ public final class Libraries {
 
     private static final String[] FRAMEWORKS = {"org/springframework/", "com/fasterxml/jackson/", "com/jayway/"};
 
+    private static final String[] MAIL = {
+        "com/sun/activation/",
+        "com/sun/mail/",
+        "jakarta/activation/",
+        "jakarta/mail/",
+        "javax/activation/",
+        "javax/mail/",
+        "org/eclipse/angus/"
+    };
+
     private static volatile String[] namesakes = {};
 
     private Libraries() {}
@@ -62,6 +72,16 @@ public final class Libraries {
     /** Whether a library's class does so much for one call that its steps are not counted. */
     public static boolean isFramework(String name) {
         return isEngine(name) || Names.startsWithAny(name, FRAMEWORKS);
+    }
+
+    /** Whether a class is JavaMail's. That looks for optional settings such as {@code ~/.mailcap}, and needs none. */
+    static boolean isMail(String name) {
+        return Names.startsWithAny(name, MAIL);
+    }
+
+    /** Whether a class only keeps the counter that makes the boundaries in a mail differ. */
+    static boolean numbersMailParts(String name) {
+        return isMail(name) && name.endsWith("/internet/UniqueValue");
     }
 
     /** Whether a class is the support class that we write to start a database, or is nested in that. */

@@ -73,6 +73,7 @@ final class Names {
         return startsWithAny(internalName, INFRASTRUCTURE)
                 || isBystander(internalName)
                 || Libraries.isEngine(internalName)
+                || Libraries.numbersMailParts(internalName)
                 || Libraries.isTestDatabase(internalName);
     }
 

@@ -33,6 +33,9 @@ final class Readers {
                 if (Names.isBystander(internalName(frame)) || source != null && isHousekeeping(frame, source, frames)) {
                     return null;
                 }
+                if (source == null && isMailSettings(frame)) {
+                    return null;
+                }
                 String read = what != null || called == null ? what : name(called);
                 return (read == null ? "" : read + ", ") + "in " + name(frame);
             }
@@ -68,6 +71,13 @@ final class Readers {
             }
         }
         return false;
+    }
+
+    /** Whether JavaMail looks for a file of its own settings, and not for an attachment that the project has named. */
+    private static boolean isMailSettings(StackFrame reader) {
+        String name = internalName(reader);
+        boolean readsSettings = name.contains("Mailcap") || name.contains("MimeType") || name.endsWith("/Session");
+        return readsSettings && Libraries.isMail(name) && isInJar(reader.getDeclaringClass());
     }
 
     /** The project's own classes may have a framework's package, as Spring's samples do. They are in folders. */
