@@ -104,8 +104,10 @@ fn javac_links_each_call_to_the_overload_of_the_program() {
         let test = &tests[method.test];
         let meant = test.program.statements[test.focus].op.member().unwrap();
         let linked = &compiled.method(&method.name, "()V").unwrap().calls;
+        let name =
+            if meant.owner.is("java/util/Optional") && &*meant.name == "get" { "orElseThrow" } else { &meant.name };
         assert!(
-            linked.iter().any(|call| call.name == meant.name && call.descriptor == meant.descriptor),
+            linked.iter().any(|call| *call.name == *name && call.descriptor == meant.descriptor),
             "{meant:?}: {linked:?}"
         );
     }

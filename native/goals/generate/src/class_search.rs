@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use mockless_analysis::Knowledge;
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
-use mockless_model::{ClassName, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
+use mockless_model::{ClassName, MethodCode, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{ExistingKills, Kills};
@@ -260,7 +260,9 @@ fn explore(
 
 fn has_no_body(module: &Module, target: &Target) -> bool {
     let classes = Subject::with_nested(&module.index, &target.class);
-    classes.iter().filter_map(|class| module.index.code(class)).all(|code| code.methods.is_empty())
+    let is_bridge =
+        |it: &MethodCode| module.index.resolve_method(&it.member).is_some_and(|it| it.info.flags.is_bridge());
+    classes.iter().filter_map(|class| module.index.code(class)).all(|code| code.methods.iter().all(is_bridge))
 }
 
 fn stopped(failure: Option<Failure>) -> Result<Skip, EngineError> {

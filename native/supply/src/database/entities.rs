@@ -184,7 +184,8 @@ pub(super) fn fields_of(index: &ClassIndex, class: &Arc<ClassInfo>) -> Vec<Field
                 it.params.is_empty() && property.is_some_and(|property| is_alike(property, &field.name))
             };
             let of_getter = owner.methods.iter().find(is_getter).map(|it| it.annotations.clone());
-            field.annotations.extend(of_getter.unwrap_or_default());
+            // Lombok's `@Generated` is about the getter's code, where Hibernate's is about the value.
+            field.annotations.extend(of_getter.into_iter().flatten().filter(|it| !it.is("lombok/Generated")));
             fields.push(field);
         }
     }
@@ -224,6 +225,7 @@ mod tests {
     fn table_of(room: &str, columns: &[&str]) -> Table {
         let annotation = |declaration: &str| format!("package jakarta.persistence; public @interface {declaration}");
         let mut sources = ["Entity {}", "Id {}", "GeneratedValue {}", "Size { int max(); }"].map(annotation).to_vec();
+        sources.push("package lombok; public @interface Generated {}".to_owned());
         sources.push(format!("package p; import jakarta.persistence.*; @Entity public class Room {{ {room} }}"));
         let fixture = Fixture::compile(&sources.iter().map(String::as_str).collect::<Vec<_>>());
         let columns: Vec<Column> = columns.iter().filter_map(|line| Column::parse(line)).collect();
@@ -247,6 +249,13 @@ mod tests {
         let code = &table.properties[0];
         assert!(table.is_id_generated && code.is_required && code.is_unique);
         assert_eq!(code.demands, [Demand::Length(1, 4)]);
+    }
+
+    #[test]
+    fn a_property_with_a_getter_by_lombok_is_set_like_any_other() {
+        let room = "int beds; @lombok.Generated public int getBeds() { return beds; } public void setBeds(int beds) {}";
+
+        assert_eq!(text_of(&table_of(room, &[])), "Room room = new Room();\nroom.setBeds(beds);\nreturn room;");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::entities::{Entities, Settable, has_any};
 /// A helper has at most this many parameters, unless more are required.
 const MOST_PROPERTIES: usize = 8;
 /// Optional values that the code under test does not speak of are set only until a row has this many.
-const FEW_PROPERTIES: usize = 4;
+const FEW_PROPERTIES: usize = 3;
 /// An entity with more links than this gets only those that are required, or that the code under test speaks of.
 const FEW_LINKS: usize = 2;
 

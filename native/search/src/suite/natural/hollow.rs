@@ -38,7 +38,7 @@ impl Composer<'_> {
                 break;
             }
             // A controller's model is there to be filled.
-            if program.type_of(var).class_name().is_some_and(|it| it.package() == "org/springframework/ui") {
+            if self.catalog.index.is_assignable(program.type_of(var), &Type::class("org/springframework/ui/Model")) {
                 continue;
             }
             if self.is_bare_value(program, var, focus) {

@@ -48,6 +48,35 @@ impl Composer<'_> {
         vec![with_suited(&|_| true), with_suited(&|old| !values::is_number(old)), with_suited(&values::is_number)]
     }
 
+    /// A copy in which the values of the set-up suit and all differ. Those that the last call is given stay as they are.
+    pub(super) fn with_distinct_set_up(&self, program: &Program) -> Program {
+        let mut places = self.free_places(program);
+        places.sort_unstable();
+        let is_of_call = |place: &&Place| place.0 + 1 == program.len();
+        let kept: Vec<&Literal> =
+            places.iter().filter(is_of_call).filter_map(|&place| Some(literal_at(program, place)?.0)).collect();
+        let (mut other, mut given) = (program.clone(), Vec::new());
+        for &place in &places {
+            let Some((old, shape)) = literal_at(program, place).filter(|(old, _)| !kept.contains(old)) else {
+                continue;
+            };
+            let suited = self.suited(self.slot(program, place), shape);
+            let is_free = |value: &&Literal| !given.contains(*value) && !kept.contains(value);
+            // Keep a value that is fine, since the path may depend on it.
+            let fine = Some(old).filter(|old| suited.values.contains(old) || self.is_own_text(old)).filter(is_free);
+            if let Some(new) = fine.or_else(|| suited.values.iter().find(is_free)).cloned() {
+                edit::set_literal(&mut other, place, new.clone());
+                given.push(new);
+            }
+        }
+        other
+    }
+
+    fn is_own_text(&self, literal: &Literal) -> bool {
+        let code = self.catalog.index.code(&self.catalog.subject.target).unwrap_or_default();
+        literal.text().is_some() && code.methods.iter().any(|method| method.constants.contains(literal))
+    }
+
     /// Copies with another whole value at the place, and at those whose values are equal to it.
     pub(super) fn with_other_value(&self, program: &Program, place: Place) -> Vec<Program> {
         let Some((old, shape)) = literal_at(program, place) else { return Vec::new() };

@@ -99,6 +99,7 @@ impl SuiteBuilder<'_, '_> {
     fn improve(&mut self, trial: &mut Trial) -> Result<(), Stopped> {
         let all_at_once = self.composer.with_suited_values(&trial.program);
         self.take_best(trial, all_at_once)?;
+        self.take_best(trial, vec![self.composer.with_distinct_set_up(&trial.program)])?;
         for _ in 0..NATURAL_PASSES {
             let before = trial.score;
             self.improve_objects(trial)?;

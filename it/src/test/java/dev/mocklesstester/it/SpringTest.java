@@ -41,7 +41,7 @@ class SpringTest {
         assertTrue(total > 60 && covered >= 0.8 * total, covered + " of " + total);
         assertHas(report.of("store.report.DashboardService").source(), "ReflectionTestUtils.setField;");
         assertHas(report.of("store.report.SalesDao").source(), "TestDatabase.begin()", "database.rows(");
-        assertHas(report.of("store.catalog.ProductRepository").source(), "database.save(newProduct(");
+        assertHas(report.of("store.catalog.ProductRepository").source(), "database.save(", "product.setSku(");
         assertHas(report.of("store.order.PricingService").source(), ".setBulkQuantity(");
         assertEquals("bare-accessors", report.of("store.catalog.Product").text("skipped.code"));
         assertTrue(report.of("store.customer.CustomerService").number("before.line.covered") > 0);

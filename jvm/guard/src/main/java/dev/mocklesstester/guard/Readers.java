@@ -56,7 +56,10 @@ final class Readers {
         boolean isFramework = Libraries.isFramework(name)
                 && !name.startsWith("org/springframework/core/env/")
                 && isInJar(reader.getDeclaringClass());
-        if (Libraries.isDatabase(name) || isFramework && source != Source.CLOCK && source != Source.CHANCE) {
+        // Hibernate's cache stamps each session and transaction, also where it is turned off.
+        boolean reachesNoObject =
+                source != Source.CLOCK && source != Source.CHANCE || name.startsWith("org/hibernate/cache/");
+        if (Libraries.isDatabase(name) || isFramework && reachesNoObject) {
             return true;
         }
         // An entity's own callback, such as a @PostLoad method, reads for the project even while the database calls it.
