@@ -22,8 +22,8 @@ pub enum Trivial {
     Setter,
     /// It only returns a constant, its receiver or its argument, or does nothing.
     Constant,
-    /// It only stores its arguments, constants and copies, or is a `@Bean` method or a factory without parameters that
-    /// only calls such constructors.
+    /// It only stores its arguments, constants and copies, or is a `@Bean` method or a factory that only
+    /// calls such constructors.
     Constructor,
     /// Lombok, another tool or the compiler wrote it.
     Generated,
@@ -107,10 +107,7 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
             && depth > 0
             && triviality_within(index, call, depth - 1).is_some()
     };
-    if info.flags.is_static()
-        && info.params.is_empty()
-        && matches!(&code.calls[..], [only] if is_plain_constructor(only))
-    {
+    if info.flags.is_static() && matches!(&code.calls[..], [only] if is_plain_constructor(only)) {
         return Some(Trivial::Constructor);
     }
     if calls.next().is_some() {

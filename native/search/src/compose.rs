@@ -29,6 +29,8 @@ pub(crate) struct Composer<'a> {
     pub arrangement: Option<Arrangement>,
     /// The tables whose rows are being made, each for the one before it.
     pub rows_in_making: Vec<usize>,
+    /// The single objects whose arguments are being made.
+    pub singles_in_making: Vec<OpId>,
     /// Whether the entity that is being made is for the code under test to store.
     pub is_row_for_call: bool,
     /// Whether a call is always given the rows that it looks for, and no others.
@@ -56,6 +58,7 @@ impl<'a> Composer<'a> {
             is_indirect: false,
             arrangement: None,
             rows_in_making: Vec::new(),
+            singles_in_making: Vec::new(),
             is_row_for_call: false,
             matches_rows: false,
         }

@@ -76,6 +76,17 @@ impl Composer<'_> {
         if let Some(var) = (0..program.len()).find(|&var| OpId::of(&program.statements[var].op) == op) {
             return Some(var);
         }
+        // An argument of the graph may come from a getter of one of its own beans, which would have no end.
+        if self.singles_in_making.contains(&op) {
+            return None;
+        }
+        self.singles_in_making.push(op);
+        let var = self.append_single(program, op);
+        self.singles_in_making.pop();
+        var
+    }
+
+    fn append_single(&mut self, program: &mut Program, op: OpId) -> Option<usize> {
         let (operation, params) = (self.catalog.op(op).op.clone(), self.catalog.op(op).params.clone());
         let mut args = Vec::new();
         for (position, &ty) in params.iter().enumerate() {

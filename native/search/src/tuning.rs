@@ -675,6 +675,8 @@ pub const VIOLATION_ODDNESS: u32 = 6;
 pub const MOST_PLAIN_CALLS: usize = 7;
 pub const MOST_PLAIN_ASSERTIONS: usize = 6;
 pub const MOST_PLAIN_READS: usize = 4;
+/// With more arguments than this, a constructor is worth a test that they are not mixed up.
+pub const MOST_ARGUMENTS_READ_BACK: usize = 2;
 pub const SIMILAR_TEST_ODDNESS: u32 = 2;
 pub const MOST_SIMILAR_TESTS_COUNTED: usize = 4;
 pub const EXTRA_LINE_ODDNESS: u32 = 2;

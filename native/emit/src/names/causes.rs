@@ -19,6 +19,7 @@ pub fn of(view: &TestView) -> Vec<Circumstance> {
     let proofs = || evidence.proofs.iter().filter(|proof| is_in_test(view, &proof.cause));
     let of_source = |conditions: &[String], weight: Weight| -> Vec<Circumstance> {
         let clauses = conditions.iter().map(|it| condition(it)).filter(|it| !is_about_a_part(view, it));
+        let clauses = clauses.filter(|it| view.throws() || !is_about_hidden_state(view, it));
         clauses.map(|it| Circumstance::new(format!("When{it}"), weight)).collect()
     };
     let (of_call, of_set_up): (Vec<&Proof>, Vec<&Proof>) =
@@ -76,6 +77,18 @@ fn is_about_a_part(view: &TestView, clause: &str) -> bool {
         let claims = |it: &texts::Feature| clause == format!("{}Is{}", view.parameter(place), it.noun);
         texts::features(&text).iter().any(|it| it.part != text.trim() && claims(it))
     })
+}
+
+/// Whether the clause says that a field is null which no caller can set, such as a cache that is filled on first use.
+fn is_about_hidden_state(view: &TestView, clause: &str) -> bool {
+    let Some(field) = clause.strip_suffix("IsNull").or_else(|| clause.strip_suffix("AreNull")) else { return false };
+    let Some(receiver) = view.call().receiver().map(|var| view.test.program.type_of(var)) else { return false };
+    let class = receiver.class_name().and_then(|name| view.index.class(name));
+    let is_field = class.is_some_and(|class| class.fields.iter().any(|it| words::upper_camel(&it.name) == field));
+    let sets_it = |name: &str| ["set", "with"].iter().any(|verb| name.strip_prefix(verb) == Some(field));
+    is_field
+        && !view.index.methods(receiver).iter().any(|method| sets_it(&method.info.name))
+        && view.inputs().iter().all(|(_, literal)| **literal != Literal::Null)
 }
 
 fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {

@@ -14,7 +14,8 @@ const CONVERTING: &str = "Compress Decode Decrypt Deserialize Encode Encrypt Esc
 
 /// `room` is the number of letters that the name has left after its method.
 pub fn of(view: &TestView, room: usize) -> Outcome {
-    let result = view.result().or_else(|| readings::result_without_line_ends(view));
+    let result =
+        view.result().or_else(|| readings::result_without_line_ends(view)).or_else(|| readings::result_as_copy(view));
     if let Some(Expected::Throws { class, .. }) = result {
         let exception = format!("Throws{}", words::of_type(&Type::Class(class.clone(), Vec::new())));
         let alone = Some(exception.clone());

@@ -28,6 +28,17 @@ pub fn result_without_line_ends<'a>(view: &TestView<'a>) -> Option<&'a Expected>
     view.test.expected.range(focus + 1..).find(|(at, _)| without_line_ends(program, **at) == focus).map(|(_, it)| it)
 }
 
+/// The assertion on `new HashSet<>(result)`, which stands for one on the result.
+pub fn result_as_copy<'a>(view: &TestView<'a>) -> Option<&'a Expected> {
+    let is_copy = |at: usize| {
+        let copy = view.statement(at);
+        copy.args == [Arg::Var(view.test.focus)]
+            && matches!(&copy.op.kind, OpKind::Construct(it) if it.owner.package() == "java/util")
+    };
+    let is_made_by_call = !matches!(view.call().op.kind, OpKind::Construct(_));
+    view.test.expected.range(view.test.focus + 1..).find(|(at, _)| is_made_by_call && is_copy(**at)).map(|(_, it)| it)
+}
+
 fn without_line_ends(program: &Program, at: usize) -> usize {
     match program.statements[at].args[..] {
         [Arg::Var(text), Arg::Var(separator), _] if member_name(program, separator) == "lineSeparator" => text,

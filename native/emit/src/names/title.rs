@@ -104,6 +104,9 @@ impl Title {
         for unproved in circumstances.iter_mut().filter(|it| view.throws() && it.weight > Weight::Special) {
             unproved.weight = Weight::Incidental;
         }
+        for recital in circumstances.iter_mut().filter(|it| !view.throws() && recites_a_value(&it.text)) {
+            recital.weight = Weight::Incidental;
+        }
         circumstances.sort_by_key(|it| it.weight);
         let outcome = outcome::of(&view, LONGEST.saturating_sub(method.len()));
         Title { method, outcome, circumstances, former: former::endings(&view) }
@@ -203,4 +206,13 @@ impl Title {
         let plain = is_ordinary.then(|| self.name_with(None));
         self.circumstances.iter().map(|it| self.name_with(Some(it))).chain(plain).chain(former)
     }
+}
+
+/// Whether the words only give the value of a parameter that has no name, as `WhenThirdNumberIs720` does.
+fn recites_a_value(circumstance: &str) -> bool {
+    let all = words::split(circumstance);
+    let is_ordinal = |word: &String| (1..=8).any(|position| words::ordinal(position) == *word);
+    let is_nameless = |two: &[String]| is_ordinal(&two[0]) && ["Number", "Text", "Value"].contains(&two[1].as_str());
+    let is_edge = |word: &String| ["Null", "Empty", "Blank", "Zero", "Negative", "Infinite"].contains(&word.as_str());
+    all.windows(2).any(is_nameless) && !all.iter().any(is_edge)
 }

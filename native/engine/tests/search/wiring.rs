@@ -16,6 +16,12 @@ const ANNOTATIONS: [(&str, &str, &str); 7] = [
     ("context/annotation", "Primary", ""),
 ];
 const SETTINGS: &str = "shop:\n  greeting: Thanks\n  api-key: hunter2\n  limits.most-price: 500";
+const SIGNER: &str = "package shop; @org.springframework.context.annotation.Component public class Signer {
+    public static final class Key { private Key() {} }
+    private final Key key;
+    public Signer(Key key) { this.key = key; }
+    public Key key() { return key; }
+    public int sign(int amount) { return amount > 10 ? 2 * amount : amount; } }";
 
 static GENERATED: LazyLock<Generated> = LazyLock::new(|| Generated::from(&shop(&[])));
 
@@ -26,7 +32,7 @@ fn shop(tests: &[(&str, &str)]) -> Project {
         (format!("org/springframework/{package}/{name}.java"), source)
     });
     let mut sources: Vec<(&str, &str)> = annotations.iter().map(|(path, source)| (&**path, &**source)).collect();
-    sources.push(("shop/Checkout.java", include_str!("wiring/Checkout.java")));
+    sources.extend([("shop/Checkout.java", include_str!("wiring/Checkout.java")), ("shop/Signer.java", SIGNER)]);
     let builder = sources.iter().fold(Project::builder().jars(junit_jars()), |all, (path, text)| all.main(path, text));
     let mut project = tests.iter().fold(builder, |all, (path, text)| all.test(path, text)).build();
     fs::write(project.dir().join("target/classes/application.yml"), SETTINGS).unwrap();
@@ -92,4 +98,12 @@ fn no_private_field_is_set_if_the_option_forbids_it() {
 
     assert_eq!(generated.classes["Checkout"]["skipped"]["code"], "injected-fields");
     assert!(generated.sources.is_empty());
+}
+
+#[test]
+fn a_bean_that_alone_gives_what_it_needs_gets_tests() {
+    let mut project = shop(&[]);
+    project.request.options.classes = vec!["Signer".to_owned()];
+
+    check(Generated::from(&project).source("Signer"), &[".sign("], &[]);
 }

@@ -49,11 +49,11 @@ impl SuiteBuilder<'_, '_> {
         )
     }
 
-    /// Drops each test that only reads a constructor's one argument back, if other tests run that constructor too.
+    /// Drops each test that only reads back the few arguments of a constructor or factory, if other tests run that too.
     pub(super) fn drop_read_backs(&self, written: &mut Vec<Written>) {
         for position in (0..written.len()).rev() {
             let it = &written[position];
-            if reads_argument_back(&it.test)
+            if reads_arguments_back(&it.test)
                 && !crate::tests_accessors(self.composer.catalog.subject)
                 && (&it.probes & self.wanted).is_subset(&self.covered_by(written, position))
                 && written.len() > 1
@@ -98,12 +98,16 @@ impl SuiteBuilder<'_, '_> {
     }
 }
 
-fn reads_argument_back(test: &TestCase) -> bool {
+fn reads_arguments_back(test: &TestCase) -> bool {
     let call = &test.program.statements[test.focus];
-    let is_given = |expected: &Expected| match (&call.args[..], expected) {
-        ([Arg::Literal(given)], Expected::Equals(read)) => given == read,
-        ([Arg::Var(given)], Expected::Same(read)) => given == read,
+    let is_given = |expected: &Expected| match expected {
+        Expected::Equals(read) => call.args.contains(&Arg::Literal(read.clone())),
+        Expected::Same(read) => call.args.contains(&Arg::Var(*read)),
         _ => false,
     };
-    matches!(call.op.kind, OpKind::Construct(_)) && test.expected.values().all(is_given)
+    let makes = match &call.op.kind {
+        OpKind::CallStatic(_) => !test.expected.contains_key(&test.focus) && call.op.returns.is_reference(),
+        kind => matches!(kind, OpKind::Construct(_)),
+    };
+    makes && call.args.len() <= MOST_ARGUMENTS_READ_BACK && test.expected.values().all(is_given)
 }
