@@ -6,6 +6,8 @@ use mockless_model::{ClassCode, ClassInfo, ClassName, Literal, Member, MethodCod
 
 /// How many calls deep a method's callees are read.
 const DEEPEST_CALL: usize = 4;
+/// The packages of libraries whose beans only hold the texts of an API's documentation.
+const API_DOCUMENTATION: [&str; 3] = ["io/swagger/", "springfox/", "org/springdoc/"];
 const LOMBOK_METHODS: &str = "equals hashCode toString canEqual build";
 pub(crate) const LOMBOK_NULL_CHECK: &str = "is marked non-null but is null";
 /// The classes of `java.lang` whose methods change nothing that a caller can see.
@@ -89,7 +91,7 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
     let mut calls = code.calls.iter().filter(|call| !is_boxing(call));
     if info.is_constructor() {
         let only_stores = |call: &Member| match origin(index, &call.owner) {
-            _ if is_copying(call) => true,
+            _ if is_copying(call) || (call.owner.package() == "java/time" && &*call.name == "now") => true,
             _ if &*call.name != "<init>" || depth == 0 => false,
             Some(Origin::Project | Origin::Test) => triviality_within(index, call, depth - 1).is_some(),
             _ => {
@@ -99,7 +101,8 @@ fn triviality_within(index: &ClassIndex, method: &Member, depth: usize) -> Optio
         return calls.all(only_stores).then_some(Trivial::Constructor);
     }
     if info.annotations.iter().any(|it| it.local() == "Bean") {
-        return calls.all(|call| &*call.name == "<init>").then_some(Trivial::Constructor);
+        let is_documentation = |call: &Member| API_DOCUMENTATION.iter().any(|it| call.owner.as_str().starts_with(it));
+        return calls.all(|call| &*call.name == "<init>" || is_documentation(call)).then_some(Trivial::Constructor);
     }
     let is_plain_constructor = |call: &Member| {
         &*call.name == "<init>"

@@ -138,7 +138,13 @@ impl Planner<'_> {
         template.include("flyway", !schema.flyway.is_empty());
         template.set("flyway", all_quoted(&schema.flyway));
         template.include("liquibase", schema.liquibase.is_some());
-        template.include("liquibase-scopes", self.has("liquibase/Scope"));
+        // Liquibase 3 has this method too, but not as a static one, and sends no analytics.
+        let scope = self.index.class(&ClassName::new("liquibase/Scope"));
+        let child = scope
+            .as_ref()
+            .and_then(|it| it.method("child", "(Ljava/lang/String;Ljava/lang/Object;Lliquibase/Scope$ScopedRunner;)V"));
+        let has_scopes = child.is_some_and(|it| it.flags.is_static());
+        template.include("liquibase-scopes", has_scopes);
         template.set("liquibase", quoted(schema.liquibase.as_deref().unwrap_or_default()));
         template.set("contexts", all_quoted(&self.properties.list("spring.liquibase.contexts")));
 
