@@ -453,8 +453,10 @@ pub const ZERO_FLAW: u32 = 1;
 pub const IDLE_ZERO_FLAW: u32 = 6;
 pub const IDLE_NEGATIVE_FLAW: u32 = 8;
 pub const EMPTY_CONSTANT_FLAW: u32 = 7;
-/// What it adds to a test's oddness that it accepts an odd value on which no branch depends, or a negative quantity.
+/// What it adds to a test's oddness that it accepts an odd value on which no branch depends.
 pub const NEEDLESS_ODD_VALUE_FLAW: u32 = 15;
+/// What it adds that a negative quantity has an effect. That is mostly a missing guard, which no test should pin.
+pub const NEGATIVE_QUANTITY_FLAW: u32 = 30;
 pub const ALL_ZEROS_FLAW: u32 = 6;
 pub const NEGATIVE_FLAW: u32 = 2;
 pub const CONSTANT_FLAW: u32 = 1;

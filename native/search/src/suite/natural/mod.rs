@@ -83,10 +83,12 @@ impl SuiteBuilder<'_, '_> {
         let declines = !draft.shows_effect() || effects.all(Expected::is_default);
         // Such a range shows a guard where it is the call's own argument, but no caller has an object made of one.
         let is_reversed = |at: usize| !self.composer.reversed_ranges(&draft.base.statements[at]).is_empty();
-        let is_odd = draft.has_needless_odd_value
-            || (0..focus).any(is_reversed)
-            || (!declines && self.composer.passes_negative_quantity(&draft.base, focus));
-        if is_odd && !draft.throws() { NEEDLESS_ODD_VALUE_FLAW } else { 0 }
+        match () {
+            () if draft.throws() => 0,
+            () if !declines && self.composer.passes_negative_quantity(&draft.base, focus) => NEGATIVE_QUANTITY_FLAW,
+            () if draft.has_needless_odd_value || (0..focus).any(is_reversed) => NEEDLESS_ODD_VALUE_FLAW,
+            () => 0,
+        }
     }
 
     /// Lowers the program's strangeness, while the judge still accepts it.
