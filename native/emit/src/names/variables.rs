@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mockless_index::ClassIndex;
-use mockless_model::{Arg, OpKind, Origin, Param, Primitive, TestCase, Type};
+use mockless_model::{Arg, BlockKind, OpKind, Origin, Param, Primitive, TestCase, Type};
 
 use super::{english, values, words};
 use crate::callee::{Callee, member_name, parameter_name};
@@ -107,8 +107,13 @@ fn candidates(
         ty.class_name().and_then(|name| index.class(name)).is_some_and(|info| info.origin != Origin::Jdk);
     let is_argument = test.program.statements.get(test.focus).is_some_and(|call| call.args.contains(&Arg::Var(var)));
     let is_receiver = test.program.statements.iter().any(|user| user.receiver() == Some(var));
+    let of_class =
+        Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
+    let is_from_database = matches!(&statement.op.kind, OpKind::Block(block) if block.kind == BlockKind::Database);
     let order = match (is_subject, result.is_some()) {
         (true, _) => vec![from_type, from_member, by_content(test, var)],
+        // A set-up has several repositories, and the parameter that takes one may be only the `value` of `setField`.
+        _ if is_from_database => vec![of_class.clone().filter(|_| !statement.args.is_empty()), from_type],
         (_, true) if is_domain_type || matches!(statement.op.kind, OpKind::Construct(_)) => {
             vec![from_member, from_type, result]
         }
@@ -116,8 +121,6 @@ fn candidates(
         _ if is_domain_type && is_receiver && !is_argument => vec![from_type, from_parameter, from_member],
         _ => vec![from_parameter, from_member, from_type, by_content(test, var)],
     };
-    let of_class =
-        Some(words::lower_camel(&words::of_type(ty))).filter(|name| is_domain_type && name.len() < 2 * LONGEST_NAME);
     order.into_iter().chain([of_class]).flatten().collect()
 }
 
