@@ -3,6 +3,7 @@ package dev.mocklesstester.fork.gate.run;
 import dev.mocklesstester.fork.gate.run.ClassFiles.Reporting;
 import dev.mocklesstester.fork.program.Interpreter;
 import dev.mocklesstester.guard.Libraries;
+import java.util.Locale;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 
@@ -49,11 +50,18 @@ final class DatabaseLoader {
         Thread thread = Thread.currentThread();
         ClassLoader ours = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
+        Locale format = Locale.getDefault(Locale.Category.FORMAT);
+        // Liquibase writes its own time stamps in the locale's digits, which no database reads. That is no fault of a
+        // test.
+        if (loader.getResource("liquibase/Liquibase.class") != null) {
+            Locale.setDefault(Locale.Category.FORMAT, Locale.US);
+        }
         try {
             // If it does not start, each test fails and says so.
             Interpreter.initialize(database, loader);
         } finally {
             thread.setContextClassLoader(ours);
+            Locale.setDefault(Locale.Category.FORMAT, format);
         }
         return loader;
     }
