@@ -25,12 +25,12 @@ class InstallationTest {
 
     @Test
     void neitherPluginNeedsTheCheckoutThatItWasBuiltIn() throws IOException {
-        Project maven = Project.copy("reactor", temp).withEmptyMount(CHECKOUT, "rw");
+        Project maven = Project.copy("reactor", temp).withHidden(CHECKOUT);
         maven.generate(BUDGET, "-pl=model");
         Tool.MAVEN.report(maven, "model").of("model.Invoice").assertCovered();
 
         // The tools that the tests fetch are in the checkout too.
-        Project gradle = Project.copy("reactor", temp).withEmptyMount(CHECKOUT.resolve("target"), "rw");
+        Project gradle = Project.copy("reactor", temp).withHidden(CHECKOUT.resolve("target"));
         gradle.gradle(
                 ":model:mocklessGenerate",
                 "-Pmockless." + BUDGET,

@@ -76,6 +76,16 @@ final class Project {
         return this;
     }
 
+    /** Hides a folder from the builds that follow, but for the local repository, which {@code ./check} keeps in it. */
+    Project withHidden(Path folder) {
+        String script = "kept=$(mktemp -d) && mount --bind \"$1\" \"$kept\" && mount -t tmpfs none \"$0\""
+                + " && mkdir -p \"$1\" && mount --bind \"$kept\" \"$1\" && umount \"$kept\" && rmdir \"$kept\""
+                + " && shift && exec \"$@\"";
+        String repository = System.getProperty("local.repository");
+        wrapper = List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, folder.toString(), repository);
+        return this;
+    }
+
     /** Runs the builds that follow in a process group of their own, as a terminal does. */
     Project inOwnGroup() {
         wrapper = List.of("setsid", "env", "--default-signal=INT");

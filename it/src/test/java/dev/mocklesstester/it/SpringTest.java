@@ -81,6 +81,28 @@ class SpringTest {
         assertHas(project.report().of("store.report.Banner").assertCovered(), "database.save(newReview(");
     }
 
+    @ParameterizedTest(name = "Liquibase {0}")
+    @CsvSource({"3.9.0, 1.4.200", "4.29.2, 2.3.232"})
+    void theTablesComeFromAChangeLog(String version, String h2) throws IOException {
+        Project project = Project.copy("spring", temp);
+        project.replace(
+                "pom.xml",
+                "<artifactId>h2</artifactId>",
+                "<artifactId>h2</artifactId><version>" + h2 + "</version></dependency><dependency>"
+                        + "<groupId>org.liquibase</groupId><artifactId>liquibase-core</artifactId><version>"
+                        + version + "</version>");
+        project.write("src/main/resources/schema.sql", "select 1;");
+        project.write(
+                "src/main/resources/db/changelog/db.changelog-master.yaml",
+                "databaseChangeLog: [{changeSet: {id: '1', author: ada, changes: [{sql: {sql:"
+                        + " 'create table daily_sales (sku varchar(32), sold_on date, units int)'}}]}}]");
+
+        project.generate("classes=SalesDao", "executionsPerClass=1500", "ignoreExistingTests=true");
+
+        assertHas(project.report().of("store.report.SalesDao").source(), "insert into daily_sales");
+        assertHas(project.contents("src/test/java").get("store/TestDatabase.java"), "liquibase.update(");
+    }
+
     @Test
     void privateInjectedFieldsAreLeftAloneIfThatIsAskedFor() throws IOException {
         Project project = Project.copy("spring", temp);
