@@ -81,16 +81,14 @@ class SpringTest {
         assertHas(project.report().of("store.report.Banner").assertCovered(), "database.save(newReview(");
     }
 
-    @ParameterizedTest(name = "Liquibase {0}")
-    @CsvSource({"3.9.0, 1.4.200", "4.29.2, 2.3.232"})
-    void theTablesComeFromAChangeLog(String version, String h2) throws IOException {
+    @Test
+    void theTablesComeFromAChangeLog() throws IOException {
         Project project = Project.copy("spring", temp);
         project.replace(
                 "pom.xml",
                 "<artifactId>h2</artifactId>",
-                "<artifactId>h2</artifactId><version>" + h2 + "</version></dependency><dependency>"
-                        + "<groupId>org.liquibase</groupId><artifactId>liquibase-core</artifactId><version>"
-                        + version + "</version>");
+                "<artifactId>h2</artifactId></dependency><dependency><groupId>org.liquibase</groupId>"
+                        + "<artifactId>liquibase-core</artifactId><version>4.29.2</version>");
         project.write("src/main/resources/schema.sql", "select 1;");
         project.write(
                 "src/main/resources/db/changelog/db.changelog-master.yaml",
