@@ -3,6 +3,7 @@
 mod assertion;
 mod block_text;
 mod body;
+mod call_example;
 mod callee;
 mod fakes;
 mod file;
@@ -30,6 +31,7 @@ mod telling;
 mod typed;
 mod web;
 
+pub use call_example::{CallExample, render_call};
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};

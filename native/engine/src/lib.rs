@@ -34,6 +34,7 @@ fn dispatch(request: &Request, settings: Settings, events: Events<'_>, cancel: &
         Goal::CompareTests => mockless_goal_analyze_tests::compare(&module()?, &request.staged_tests),
         Goal::Contracts => mockless_goal_contracts::run(&module()?, start, events),
         Goal::Refresh => mockless_goal_refresh::run(settings, events, cancel),
+        Goal::Diff => mockless_goal_diff::run(settings, request.before.as_ref(), start, events, cancel),
         Goal::EditStaged => mockless_gate::amending::run(&settings),
         Goal::MeasureStaged => mockless_gate::remeasure(&settings, &request.staged_tests, cancel),
     }

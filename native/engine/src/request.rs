@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mockless_goal_diff::Before;
 use mockless_model::ClassName;
 use mockless_project::{
     Baseline, Engine, Feature, GuardSettings, Limits, LlmOptions, OutputSettings, ProbeCount, ProjectModel,
@@ -29,6 +30,8 @@ pub struct Request {
     /// For `CompareTests` and `MeasureStaged`: the files below `staged/` that they are about.
     #[serde(default)]
     pub staged_tests: Vec<PathBuf>,
+    /// For `Diff`: the version to compare with.
+    pub before: Option<Before>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -42,6 +45,7 @@ pub enum Goal {
     CompareTests,
     Contracts,
     Refresh,
+    Diff,
     Aggregate,
     /// Takes tests out of a staged file that the build has found fault with, or adds `final` to it.
     EditStaged,
@@ -98,6 +102,7 @@ impl Request {
         let Request {
             goal: _,
             staged_tests: _,
+            before: _,
             project,
             options,
             tools_dir,

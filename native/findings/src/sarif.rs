@@ -1,88 +1,38 @@
-//! Findings in SARIF 2.1.0, for code-scanning services and editors.
+//! Findings as SARIF.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mockless_model::contract::{Finding, Source};
-use serde_json::{Value, json};
-
-const BUILD_FILES: [&str; 5] =
-    ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+use mockless_project::sarif::{self, Alert};
+use serde_json::Value;
 
 pub(super) fn log_of(module: &Path, build_root: &Path, findings: &[&Finding]) -> Value {
-    let repository = module.ancestors().find(|folder| folder.join(".git").exists());
-    let places = Places { module, build_root, root: repository.unwrap_or(build_root) };
     // Leave out suppressed findings. GitHub ignores SARIF's `suppressions`, and would open an alert for each.
-    let findings: Vec<&Finding> = findings.iter().copied().filter(|finding| !finding.suppressed).collect();
-    // GitHub refuses two SARIF runs of one category, so each module has its own. GitHub reads the category from
-    // `automationDetails.id`, up to its last slash, which is why that id ends in one below.
-    let category = format!("mocklesstester/{}", places.uri(module));
-    let rules: BTreeMap<&str, &str> = findings.iter().map(|it| (it.rule.as_str(), description(it))).collect();
-    let rules: Vec<Value> =
-        rules.iter().map(|(id, text)| json!({ "id": id, "shortDescription": { "text": text } })).collect();
-    let results: Vec<Value> = findings.iter().map(|finding| result(&places, finding)).collect();
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": { "name": "MocklessTester", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "automationDetails": { "id": format!("{}/", category.trim_end_matches('/')) },
-            "results": results,
-        }],
-    })
+    let alerts: Vec<Alert> = findings.iter().filter(|finding| !finding.suppressed).map(|it| alert(it)).collect();
+    sarif::log_of("mocklesstester", module, build_root, &alerts)
+}
+
+fn alert(finding: &Finding) -> Alert<'_> {
+    Alert {
+        id: &finding.id,
+        rule: &finding.rule,
+        rule_description: description(finding),
+        level: "warning",
+        message: finding.message.clone(),
+        file: finding.file.as_deref(),
+        line: finding.line,
+        test: Some(&finding.test),
+    }
 }
 
 fn description(finding: &Finding) -> &str {
     if finding.source == Source::Javadoc { "A method does what its Javadoc says." } else { &finding.clause }
 }
 
-fn result(places: &Places, finding: &Finding) -> Value {
-    let (file, line) = places.of(finding);
-    let location = json!({
-        "logicalLocations": [{ "fullyQualifiedName": finding.id, "kind": "member" }],
-        "physicalLocation": { "artifactLocation": { "uri": places.uri(&file) }, "region": { "startLine": line } },
-    });
-    // Escape brackets and braces, which SARIF reads as links and placeholders in a message.
-    let escapes = [("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")];
-    let text = escapes.iter().fold(finding.message.clone(), |text, (plain, escaped)| text.replace(plain, escaped));
-    json!({
-        "ruleId": finding.rule,
-        "level": "warning",
-        "message": { "text": text },
-        "locations": [location],
-        "partialFingerprints": { "method/v1": finding.id },
-        "properties": { "test": finding.test },
-    })
-}
-
-struct Places<'a> {
-    module: &'a Path,
-    build_root: &'a Path,
-    /// The root of the repository, or of the build if there is no repository.
-    root: &'a Path,
-}
-
-impl Places<'_> {
-    /// Returns a finding's file and line, or else the build file, since GitHub rejects a result without a file.
-    fn of(&self, finding: &Finding) -> (PathBuf, u32) {
-        if let Some(source) = finding.file.as_ref().map(|file| self.module.join(file)).filter(|it| it.is_file()) {
-            return (source, finding.line.unwrap_or(1));
-        }
-        let mut build_files =
-            [self.module, self.build_root].into_iter().flat_map(|it| BUILD_FILES.map(|name| it.join(name)));
-        (build_files.find(|file| file.is_file()).unwrap_or_else(|| self.module.join(BUILD_FILES[0])), 1)
-    }
-
-    fn uri(&self, path: &Path) -> String {
-        let relative = path.strip_prefix(self.root).or_else(|_| path.strip_prefix(self.module)).unwrap_or(path);
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-        let escaped = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-        relative.to_string_lossy().replace('\\', "/").bytes().map(escaped).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn finding(file: Option<&str>, suppressed: bool) -> Finding {

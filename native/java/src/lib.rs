@@ -17,6 +17,7 @@ pub mod member_hash;
 pub mod migration;
 mod record;
 pub mod reflection;
+pub mod shown;
 pub mod syntax;
 mod test_file;
 pub mod tokens;

@@ -8,6 +8,7 @@ pub mod files;
 pub mod git;
 mod llm_options;
 mod project_model;
+pub mod sarif;
 pub mod schedule;
 mod settings;
 

@@ -50,6 +50,11 @@ pub trait Executor {
         live: &[usize],
         steps: u32,
     ) -> Result<MutantRun, Stopped>;
+
+    /// Runs a program for its values while one method has the body of the old version. `None` if that cannot be done.
+    fn run_reverted(&mut self, _method: &Member, _program: &Observed, _steps: u32) -> Result<Option<Run>, Stopped> {
+        Ok(None)
+    }
 }
 
 /// The executor itself broke, and holds the reason. A failure of user code is reported as an [`Ending`] instead.
@@ -149,11 +154,25 @@ pub struct Run {
     /// How many things the run did, in the target or its callees, that no earlier run did.
     pub novelty: u32,
     pub reads_clock_or_chance: bool,
+    /// It is there only if two versions are compared, and in the new one only if the run hit a changed line.
+    pub trace: Option<Trace>,
     pub comparisons: Vec<Comparison>,
     /// The value of each statement before `at`. It is empty unless [`Detail::Values`] was asked for.
     pub values: Vec<Snapshot>,
     /// What the run owes to the clock or the like, if anything. It is reported only in [`LoaderScope::Varied`].
     pub dependence: Option<Dependence>,
+}
+
+/// What is compared of a run in two versions, before any of its values are read.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// A hash of the plain values that the statements gave.
+    pub results: u64,
+    /// A hash of the objects' fields too, and of what the changed methods returned to their callers.
+    pub state: u64,
+    /// How often a changed line was run, and the numbers of those changes in order.
+    pub hits: u32,
+    pub changes: Vec<usize>,
 }
 
 /// The parts of a run that depend on the clock, chance, the environment or the machine.

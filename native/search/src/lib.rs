@@ -8,6 +8,7 @@ mod catalog;
 mod chance;
 mod compose;
 pub mod contract_search;
+pub mod diff;
 mod edit;
 pub mod endpoints;
 mod entering;

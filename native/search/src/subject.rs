@@ -60,6 +60,8 @@ pub struct Subject<'a> {
     pub corpus: Vec<Program>,
     /// The recently changed lines of the target's source, which the search covers first.
     pub changed_lines: Vec<RangeInclusive<u32>>,
+    /// The constants on those lines, in either of two versions that are compared.
+    pub changed_constants: Vec<Literal>,
     /// The state that the target may read or change without being given it.
     pub ambient: Vec<Ambient>,
     /// The classes through which the target reads such state. An object in it gets the properties that they ask for.
@@ -106,6 +108,7 @@ impl<'a> Subject<'a> {
             survivors: None,
             corpus: Vec::new(),
             changed_lines: Vec::new(),
+            changed_constants: Vec::new(),
             ambient: Vec::new(),
             state_readers: Vec::new(),
             inherited: FixtureOps::default(),

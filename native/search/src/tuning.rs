@@ -613,6 +613,54 @@ pub const CRASH_BURDEN: u32 = 60;
 pub const STEPS_PER_MUTANT_TRY: u32 = 2_000;
 pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
 
+// Comparing two versions.
+/// The search ends at the first of these shares, and no example is begun after the second.
+pub const DIFF_SEARCH_SHARE: f64 = 0.9;
+pub const DIFF_ENDS: f64 = 1.1;
+/// Once each change has an example, the search goes on for this long, for a crash or another kind of difference.
+pub const AFTER_LAST_DIFFERENCE_SHARE: f64 = 0.15;
+/// From here on, internal members and sample files may serve to reach a change.
+pub const UNREACHED_CHANGE_SHARE: f64 = 0.35;
+/// An example that passes `null` waits until here for one that does not.
+pub const ODD_SUSPECT_SHARE: f64 = 0.1;
+pub const MOST_INVESTIGATING_PART: f64 = 0.4;
+pub const DIFF_PATIENCE_PER_PROBE: u64 = 2_000;
+pub const ROUNDS_PER_TURN_ONCE_REACHED: u64 = 3;
+pub const TURNS_PER_GOAL_LISTING: u64 = 4;
+pub const CHANGED_LINES_FIRST_ODDS: f32 = 0.6;
+pub const OWN_CONSTANTS_PER_CHANGED_ONE: usize = 2;
+pub const MOST_REPEATS_OF_CHANGED_CONSTANT: usize = 20;
+pub const MOST_REACHING_PARENTS: usize = 300;
+pub const MOST_INFECTED_PARENTS: usize = 60;
+pub const FEWEST_PARENTS: usize = 12;
+pub const PARENT_DRIFT_ODDS: f32 = 0.01;
+pub const INFECTED_PARENT_ODDS: f32 = 0.5;
+pub const EXPLAINED_CHANGE_PENALTY: f32 = 4.0;
+pub const LENGTHEN_INFECTED_ODDS: f32 = 0.35;
+pub const LENGTHEN_PARENT_ODDS: f32 = 0.05;
+pub const FURTHER_CALL_COUNTS: [usize; 4] = [1, 1, 2, 3];
+pub const OLD_COMPARISON_ODDS: f32 = 0.12;
+pub const EXAMINED_PER_BATCH: usize = 8;
+/// A weaker hint is as promising as a stronger one that has been examined this power of two more often.
+pub const HINT_RANK_WEIGHT: u32 = 3;
+pub const BATCHES_PER_DEEP_READING: u64 = 4;
+pub const MOST_DIFFERING_READS: usize = 8;
+pub const ROUNDS_FOR_PLAINER_SUSPECT: u32 = 8;
+/// One kind of difference at one call is made into an example this often in a row without explaining a new change.
+pub const MOST_EXAMPLE_TRIES: u32 = 5;
+pub const EXAMPLES_OF_A_KIND: usize = 2;
+pub const EXAMPLE_PASSES: usize = 3;
+pub const LONGEST_UNCUT_TEXT: usize = 12;
+pub const MOST_CUTS: usize = 300;
+pub const STEADY_RUNS: usize = 6;
+pub const MOST_REVERTED_METHODS: usize = 24;
+/// A version is taken never to end if it uses up the first number of steps, where the other takes under the second.
+pub const LOOP_STEPS: u32 = 5 * CONFIRM_STEPS;
+pub const MOST_STEPS_BESIDE_A_LOOP: u32 = FEW_STEPS;
+/// Numbers that are nearer than this, relative to their size, would pass each other's assertion.
+pub const DOUBLE_TOLERANCE: f64 = 2e-9;
+pub const FLOAT_TOLERANCE: f64 = 2e-5;
+
 // Steering by the mistakes that people make.
 /// Changing the inputs of tests may take this much of the budget, and never goes on past `MISTAKES_END`.
 pub const MISTAKES_SHARE: f64 = 0.07;

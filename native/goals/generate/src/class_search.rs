@@ -6,6 +6,7 @@ use mockless_analysis::Knowledge;
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
 use mockless_model::{ClassName, MethodCode, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
+use mockless_module::corpus::Corpus;
 use mockless_module::targets::Target;
 use mockless_mutants::{ExistingKills, Kills};
 use mockless_project::{Engine, EngineError, Feature};
@@ -13,7 +14,6 @@ use mockless_results::generation::{ClassResult, Stats};
 use mockless_search::{Budget, Outcome, Subject};
 
 use crate::context::Context;
-use crate::incremental::Corpus;
 use crate::searched::Searched;
 use crate::{conditions, contracts, diagnosis, gaps};
 

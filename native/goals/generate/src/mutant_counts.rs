@@ -12,8 +12,6 @@ use mockless_search::Subject;
 use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
-use crate::incremental;
-
 /// For each class, a hash of its code and the number of mutants in that code.
 #[derive(Default, PartialEq, Clone, Serialize, Deserialize)]
 struct Counts(BTreeMap<ClassName, (u64, usize)>);
@@ -30,7 +28,7 @@ pub(crate) fn fill_in<'r>(
     results: impl Iterator<Item = &'r mut ClassResult>,
     deadline: Deadline,
 ) -> Result<Vec<String>, EngineError> {
-    let path = module.settings.module_state(incremental::FOLDER).join(format!("mutants.{}", Counts::KIND));
+    let path = module.settings.module_state(mockless_module::corpus::FOLDER).join(format!("mutants.{}", Counts::KIND));
     let mut notes = Vec::new();
     let stored: Counts = mockless_store::load(&path, |note| notes.push(note)).unwrap_or_default();
     let mut counts = stored.clone();
@@ -38,7 +36,7 @@ pub(crate) fn fill_in<'r>(
     let mut uncounted = Vec::new();
     for result in results.filter(|result| result.mutation.is_none()) {
         let class = ClassName::new(&result.class);
-        let code = incremental::own_code(&module.index, &class);
+        let code = crate::incremental::own_code(&module.index, &class);
         let has_no_code = result.skip_code() == Some(SkipCode::NoCode);
         match counts.0.get(&class) {
             _ if has_no_code => result.unmet_mutants = Some(0),

@@ -1,7 +1,8 @@
 //! What the expression of a failing assertion gives now: as an assertion to write, and in words for the report.
 
-use mockless_java::syntax::{Kind, Node, quote};
-use mockless_model::{Actual, ClassName, Expected, Literal, Snapshot, Text, Type, Value};
+use mockless_java::shown::shown;
+use mockless_java::syntax::{Kind, Node};
+use mockless_model::{Actual, Expected, Literal, Snapshot, Text, Type};
 use mockless_module::Module;
 use mockless_rules::{Wording, expected_text};
 
@@ -72,54 +73,10 @@ impl Answer {
     /// Describes it for a person.
     pub fn shown(&self) -> String {
         let Some(expected) = &self.expected else { return "no exception".to_owned() };
-        let values = expected.literals().iter().map(shown_literal).collect::<Vec<_>>().join(", ");
         match (expected, &self.text) {
-            (Expected::Equals(Literal::Bytes(bytes)), _) => {
-                format!("{:?}", Vec::from_iter(bytes.iter().map(|it| *it as i8)))
-            }
-            (Expected::Equals(_), _) => values,
-            (Expected::Value(value), _) => shown_value(value),
-            (Expected::Sign(sign), _) => if *sign > 0 { "positive" } else { "negative" }.to_owned(),
-            (Expected::StartsWith(_), _) => format!("{values}..."),
-            (Expected::Contains(_), _) => format!("...{values}..."),
-            (Expected::EnumConstant(class, name), _) => format!("{}.{name}", class.local().replace('$', ".")),
-            (Expected::InstanceOf(class), None) => format!("a {}", class.local()),
             (Expected::InstanceOf(class), Some(text)) => format!("{text} (a {})", class.local()),
             (Expected::NotNull, _) => "an array".to_owned(),
-            (Expected::Throws { class, message: None, .. }, _) => format!("throws {}", class.local()),
-            (Expected::Throws { class, .. }, _) => format!("throws {}: {values}", class.local()),
-            (Expected::Elements(_) | Expected::Length(_) | Expected::Same(_) | Expected::EqualTo(_), _) => {
-                format!("[{values}]")
-            }
+            _ => shown(expected),
         }
-    }
-}
-
-fn shown_value(value: &Value) -> String {
-    let items: Vec<String> = value.items().unwrap_or_default().iter().map(shown_value).collect();
-    match value {
-        Value::Literal(literal) => shown_literal(literal),
-        Value::Enum(class, name) => format!("{}.{name}", class.local().replace('$', ".")),
-        Value::Made(class, _, arguments) => {
-            format!("{}({})", class.local(), Vec::from_iter(arguments.iter().map(shown_literal)).join(", "))
-        }
-        Value::Var(_) | Value::Opaque => "an object".to_owned(),
-        Value::Map(_) => format!("{{{}}}", Vec::from_iter(items.chunks(2).map(|entry| entry.join("="))).join(", ")),
-        Value::Optional(_) => format!("Optional[{}]", items.concat()),
-        Value::Array(_) | Value::List(_) | Value::Set(_) => format!("[{}]", items.join(", ")),
-    }
-}
-
-fn shown_literal(value: &Literal) -> String {
-    match value {
-        Literal::Null => "null".to_owned(),
-        Literal::Class(ty) => format!("{}.class", ty.class_name().map_or("", ClassName::local)),
-        Literal::Float(number) if !number.is_finite() => number.to_string(),
-        Literal::Double(number) if !number.is_finite() => number.to_string(),
-        Literal::Chars(text) => {
-            let chars: Vec<String> = text.units().iter().map(|unit| shown_literal(&Literal::Char(*unit))).collect();
-            format!("[{}]", chars.join(", "))
-        }
-        other => quote(other).unwrap_or_default(),
     }
 }

@@ -30,11 +30,11 @@ macro_rules! codes {
 codes! {
     Command {
         Open, Load, AddClasses, Run, Discard, Score, FindMutants, TryMutants, CountMutants, IsWorn, ListTests,
-        RunTest, DiscardTests, SetFixture, TryDatabase,
+        RunTest, DiscardTests, SetFixture, TryDatabase, Outline, Mark, Revert,
     }
     Status { Done, Failed }
     Progress { Result, Finished, Hung }
-    Scope { Search, Confirm, Varied, Mutants, Recording }
+    Scope { Search, Confirm, Varied, Mutants, Recording, Reverted }
     Detail { Coverage, Operands, Values }
     Ending { Returned, Threw, Invalid, OverBudget, Blocked, ChangedStaticState, Unlinkable }
     TestEnding { Passed, Failed, OverBudget, Blocked }

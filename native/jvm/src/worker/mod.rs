@@ -5,8 +5,10 @@ mod database;
 mod replies;
 mod session;
 mod suite;
+mod versions;
 pub(crate) mod wire;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -18,6 +20,7 @@ use codes::{Command, Status};
 pub use database::{DatabaseCall, DatabaseTrial};
 pub use session::{Loaded, Session, test_methods};
 pub use suite::{SuiteJvm, SuiteMutant};
+pub use versions::{ClassOutline, Mark, MarkPlace, Marks, MethodOutline, Piece};
 use wire::{Frame, Reader};
 
 /// A JVM that is silent for this long is given up. Its own watchdog reports a stuck program much sooner.
@@ -42,6 +45,8 @@ pub struct Worker<'a> {
     name: String,
     jvm: Option<Jvm>,
     targets: u32,
+    /// What `diff` has each of this worker's JVMs weave into the changed classes.
+    marks: Option<Arc<Marks>>,
     /// The guard's layers, such as `agent` and `seccomp`, that were active in this worker's latest JVM.
     pub layers: Vec<String>,
 }
@@ -57,7 +62,11 @@ pub enum Failure {
 
 impl<'a> Worker<'a> {
     pub fn new(settings: &'a Settings, cancel: &'a AtomicBool, number: usize) -> Self {
-        Worker { settings, cancel, name: format!("worker-{number}"), jvm: None, targets: 0, layers: Vec::new() }
+        Worker::named(settings, cancel, format!("worker-{number}"))
+    }
+
+    pub fn named(settings: &'a Settings, cancel: &'a AtomicBool, name: String) -> Self {
+        Worker { settings, cancel, name, jvm: None, targets: 0, marks: None, layers: Vec::new() }
     }
 
     /// Starts the JVM ahead of its first use, so that a class's budget does not pay for it.
@@ -106,7 +115,8 @@ impl<'a> Worker<'a> {
         let classpath: Vec<_> = project.test_runtime_classpath.iter().chain(&project.runner_classpath).collect();
         frame.texts(classpath.iter().map(|entry| entry.to_string_lossy()));
         frame.text(&self.settings.baseline.exec.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default());
-        self.call(&frame, |_| Some(()))
+        self.call(&frame, |_| Some(()))?;
+        self.send_marks()
     }
 
     fn kill(&mut self) {

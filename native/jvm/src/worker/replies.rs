@@ -4,7 +4,7 @@ use mockless_java::exceptions::ThrowFacts;
 use mockless_model::ClassName;
 use mockless_search::executor::{
     BranchOutcome, Comparison, Dependence, Detail, Ending, Infection, Layout, LoaderScope, Mistake, MistakeKind,
-    Mistakes, Mutant, MutantRun, Operands, Place, Run, RunOptions,
+    Mistakes, Mutant, MutantRun, Operands, Place, Run, RunOptions, Trace,
 };
 
 use super::Loaded;
@@ -92,10 +92,16 @@ impl Reader<'_> {
             distances: self.list(|reader| Some((reader.count()?, reader.f32()?)))?,
             novelty: self.i32()? as u32,
             reads_clock_or_chance: self.flag()?,
+            trace: if self.flag()? { Some(self.trace()?) } else { None },
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
             values: if detail == Detail::Values { self.list(Reader::snapshot)? } else { Vec::new() },
             dependence: if scope == LoaderScope::Varied { self.dependence()? } else { None },
         })
+    }
+
+    fn trace(&mut self) -> Option<Trace> {
+        let (results, state) = (self.i64()? as u64, self.i64()? as u64);
+        Some(Trace { results, state, hits: self.i32()? as u32, changes: self.list(Reader::count)? })
     }
 
     /// Gives `Some(None)` if the run read nothing that varies.

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, ClassName, Op, OpKind, Skip};
+use mockless_model::{Block, ClassName, Member, Op, OpKind, Skip};
 use mockless_search::executor::{
     Detail, Ending, Executor, FixtureOps, Infection, Layout, LoaderScope, Mistakes, Mutant, MutantRun, Observed, Run,
     RunOptions, Stopped,
@@ -286,6 +286,42 @@ impl<'w, 'a> Session<'w, 'a> {
         Ok(all)
     }
 
+    fn run_in(&mut self, scope: Scope, programs: &[Observed], options: RunOptions) -> Result<Vec<Run>, Stopped> {
+        let detail = match options.detail {
+            Detail::Coverage => codes::Detail::Coverage,
+            Detail::Operands => codes::Detail::Operands,
+            Detail::Values => codes::Detail::Values,
+        };
+        let head = |session: &mut Self, sent: &[&Observed]| {
+            let mut frame = session.frame(Command::Run, sent);
+            frame.count(session.new_thresholds.len());
+            for (branch, threshold) in session.new_thresholds.drain(..) {
+                frame.count(branch).raw(&threshold.to_be_bytes());
+            }
+            frame.code(scope).code(detail).count(options.steps as usize);
+            frame
+        };
+        let (probe_count, deaths) = (self.probe_count, self.deaths);
+        let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
+        let hung = |at, _| empty(Ending::KilledWorker, at);
+        let runs = self.batch(programs, scope, head, |reader| reader.run(probe_count, options), hung)?;
+        let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
+        if self.deaths == deaths {
+            return Ok(runs);
+        }
+        if let [only] = programs {
+            return Ok(vec![empty(Ending::KilledWorker, only.program.len())]);
+        }
+        // The JVM died without naming a program, so the programs are run one at a time to find the one that killed it.
+        for (run, program) in runs.iter_mut().zip(programs) {
+            *run = self.run_in(scope, std::slice::from_ref(program), options)?.pop().ok_or(Stopped)?;
+            if run.ending == Ending::KilledWorker {
+                break;
+            }
+        }
+        Ok(runs)
+    }
+
     fn run_mutants(
         &mut self,
         programs: &[Observed],
@@ -322,39 +358,18 @@ impl Executor for Session<'_, '_> {
             LoaderScope::Confirm => Scope::Confirm,
             LoaderScope::Varied => Scope::Varied,
         };
-        let detail = match options.detail {
-            Detail::Coverage => codes::Detail::Coverage,
-            Detail::Operands => codes::Detail::Operands,
-            Detail::Values => codes::Detail::Values,
+        self.run_in(scope, programs, options)
+    }
+
+    fn run_reverted(&mut self, method: &Member, program: &Observed, steps: u32) -> Result<Option<Run>, Stopped> {
+        let Some(frame) = self.worker.marks.as_ref().and_then(|marks| marks.revert_frame(method)) else {
+            return Ok(None);
         };
-        let head = |session: &mut Self, sent: &[&Observed]| {
-            let mut frame = session.frame(Command::Run, sent);
-            frame.count(session.new_thresholds.len());
-            for (branch, threshold) in session.new_thresholds.drain(..) {
-                frame.count(branch).raw(&threshold.to_be_bytes());
-            }
-            frame.code(scope).code(detail).count(options.steps as usize);
-            frame
-        };
-        let (probe_count, deaths) = (self.probe_count, self.deaths);
-        let empty = |ending, at| Run { ending, at, probes: FixedBitSet::with_capacity(probe_count), ..Run::default() };
-        let hung = |at, _| empty(Ending::KilledWorker, at);
-        let runs = self.batch(programs, scope, head, |reader| reader.run(probe_count, options), hung)?;
-        let mut runs: Vec<Run> = runs.into_iter().map(|run| run.unwrap_or_else(|| empty(Ending::NotRun, 0))).collect();
-        if self.deaths == deaths {
-            return Ok(runs);
+        if self.call(|_| frame, |_| Some(()))?.is_none() {
+            return Ok(None);
         }
-        if let [only] = programs {
-            return Ok(vec![empty(Ending::KilledWorker, only.program.len())]);
-        }
-        // The JVM died without naming a program, so the programs are run one at a time to find the one that killed it.
-        for (run, program) in runs.iter_mut().zip(programs) {
-            *run = self.run(std::slice::from_ref(program), options)?.pop().ok_or(Stopped)?;
-            if run.ending == Ending::KilledWorker {
-                break;
-            }
-        }
-        Ok(runs)
+        let options = RunOptions { scope: LoaderScope::Confirm, detail: Detail::Values, steps };
+        Ok(self.run_in(Scope::Reverted, std::slice::from_ref(program), options)?.pop())
     }
 
     fn set_fixture(&mut self, fixture: &FixtureOps) {

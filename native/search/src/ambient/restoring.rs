@@ -26,8 +26,7 @@ pub(crate) fn start_fixture(catalog: &mut Catalog, meter: &mut Meter) -> Result<
             catalog.states.push(state);
         }
     }
-    let fixture = catalog.fixture_without(&[]);
-    meter.executor.set_fixture(&fixture);
+    meter.executor.set_fixture(&catalog.fixture());
     if subject.inherited.set_up.is_empty() {
         return Ok(None);
     }
@@ -95,7 +94,7 @@ pub(crate) fn attach_restorations(
         }
     }
     if !catalog.states.is_empty() {
-        meter.executor.set_fixture(&catalog.fixture_without(&[]));
+        meter.executor.set_fixture(&catalog.fixture());
     }
     Ok(())
 }
@@ -110,6 +109,11 @@ pub(crate) fn restore_as(catalog: &mut Catalog, executor: &mut dyn Executor, res
 }
 
 impl Catalog<'_> {
+    /// What runs around each program.
+    pub(crate) fn fixture(&mut self) -> FixtureOps {
+        self.fixture_without(&[])
+    }
+
     fn state_of(&mut self, ambient: &Ambient, way_back: Option<WayBack>) -> State {
         let methods = &self.layout.methods;
         let positions = |wanted: &[_]| (0..methods.len()).filter(|&at| wanted.contains(&methods[at])).collect();

@@ -26,6 +26,12 @@ pub(crate) struct KeptProgram {
 }
 
 impl KeptProgram {
+    /// A program that is kept outside the archive, only to be changed.
+    pub fn parent(program: &Program, size: u32, run: &Run, cost: f32) -> KeptProgram {
+        let (program, picks, comparisons) = (program.clone(), Cell::new(0), OnceCell::new());
+        KeptProgram { program, size, burden: size, cost, steps: run.steps, is_usable: false, picks, comparisons }
+    }
+
     /// Ranks programs for one goal; the lowest wins. Until the goal is reached, the winner is changed and rerun many
     /// times, so its running time counts too. After that it is a future test, and only its size counts.
     pub fn penalty(&self, is_reached: bool) -> u32 {

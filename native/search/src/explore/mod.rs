@@ -10,6 +10,7 @@ mod files;
 mod locate;
 mod routes;
 mod states;
+mod turns;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -57,6 +58,8 @@ pub(crate) struct Explorer<'a, 'b> {
     gains: routes::Gains,
     /// The count of runs when a program last did something new.
     last_novelty: u64,
+    /// The runs of changed lines, which only `diff` has marked.
+    traced: Vec<(Program, Run)>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +96,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             sweeps: files::Sweeps::default(),
             gains: routes::Gains::default(),
             last_novelty: 0,
+            traced: Vec::new(),
         }
     }
 
@@ -189,6 +193,9 @@ impl<'a, 'b> Explorer<'a, 'b> {
         for (program, run) in batch.into_iter().zip(&runs) {
             if run.ending == Ending::OverBudget && steps < MOST_STEPS && self.archive.earns_second_run(run) {
                 self.slow_programs.push((program.clone(), MANY_STEPS));
+            }
+            if run.trace.is_some() {
+                self.traced.push((program.clone(), run.clone()));
             }
             self.name_culprit(&program, run)?;
             self.confirm_callers(&program, run)?;

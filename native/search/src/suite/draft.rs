@@ -268,6 +268,6 @@ fn forget_moving_results(run: &mut Run, dependence: &Dependence) {
 
 /// Whether the text names a class that we generated for a lambda or a helper method, or the worker's folder for
 /// files. The test will have neither.
-pub(super) fn names_our_class(text: &Text) -> bool {
+pub(crate) fn names_our_class(text: &Text) -> bool {
     text.to_string().contains("Mockless")
 }

@@ -36,7 +36,7 @@ impl Catalog<'_> {
         Some(Expected::Throws { class: self.nameable(class)?, message, extent })
     }
 
-    fn nameable(&self, class: &ClassName) -> Option<ClassName> {
+    pub(crate) fn nameable(&self, class: &ClassName) -> Option<ClassName> {
         let mut lineage = std::iter::once(class.clone()).chain(self.index.supertypes(class));
         lineage.find(|name| self.index.is_accessible(name, self.subject.target.package()))
     }

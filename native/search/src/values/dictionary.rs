@@ -75,6 +75,11 @@ impl Dictionary {
                 }
             }
         }
+        let repeats =
+            (dictionary.texts.near.len() + dictionary.integers.near.len()) / (1 + subject.changed_constants.len());
+        for _ in 0..(repeats / OWN_CONSTANTS_PER_CHANGED_ONE).clamp(1, MOST_REPEATS_OF_CHANGED_CONSTANT) {
+            subject.changed_constants.iter().for_each(|constant| dictionary.add_again(constant, true));
+        }
         for example in crate::catalog::jdk_examples().filter_map(super::units) {
             dictionary.language.learn(&example);
         }
@@ -126,9 +131,13 @@ impl Dictionary {
     }
 
     fn add(&mut self, constant: &Literal, near: bool) {
-        if !self.known.insert(constant.clone()) {
-            return;
+        if self.known.insert(constant.clone()) {
+            self.add_again(constant, near);
         }
+    }
+
+    /// Each time that a constant is added, it becomes likelier to be drawn.
+    fn add_again(&mut self, constant: &Literal, near: bool) {
         if let Literal::String(text) = constant {
             self.language.learn_words(&text.to_string());
         }

@@ -1,7 +1,6 @@
 //! What earlier runs did for each class, and what is therefore left to do. A class is stored when its search ends and
 //! again after the gate, so a run that is killed loses only the work in hand.
 
-mod corpus;
 mod fingerprint;
 mod finished;
 mod hand_written;
@@ -16,19 +15,16 @@ use std::time::Duration;
 
 use mockless_model::{ClassName, Origin, Retry, SkipCode};
 use mockless_module::Module;
+use mockless_module::corpus::{Corpus, FOLDER};
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Event, Events, Settings, lock};
 use mockless_store::{Stored, check_replaceable};
 use serde::{Deserialize, Serialize};
 
 use crate::searched::Searched;
-pub(crate) use corpus::Corpus;
 pub(crate) use fingerprint::own_code;
 use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use finished::Finished;
-
-/// The folder within the state folder that holds the results and corpora.
-pub(crate) const FOLDER: &str = "classes";
 
 /// A class whose search ran out of time before it began is tried in this many runs, as the machine may have been busy.
 const TURNS_IF_NEVER_STARTED: u32 = 3;

@@ -2,6 +2,7 @@ package dev.mocklesstester.fork.program;
 
 import dev.mocklesstester.fork.load.Target;
 import dev.mocklesstester.fork.probe.Distances;
+import dev.mocklesstester.fork.probe.Marks;
 import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.probe.Throws;
 import dev.mocklesstester.fork.wire.Codes.Ending;
@@ -33,6 +34,8 @@ public final class Interpreter {
     private final List<AutoCloseable> databases = new ArrayList<>();
 
     public Fixture fixture = new Fixture();
+
+    final Trace trace = new Trace();
 
     Ending ending;
 
@@ -72,8 +75,10 @@ public final class Interpreter {
         try {
             setUp(linker, counted);
             Steps.grant(steps);
+            trace.begin();
             if (ending == Ending.RETURNED) {
                 statements(program, linker, observer);
+                trace.end(values, at);
             }
         } finally {
             failedCleanUp = tearDown(counted);
@@ -91,7 +96,8 @@ public final class Interpreter {
             polluted |= Steps.isInInitializer();
         } else if (Steps.isExhausted()) {
             end(Ending.OVER_BUDGET, "");
-        } else if (changed != null) {
+        } else if (changed != null && (!Marks.isWatching || StaticState.isPolluted())) {
+            // Two versions can be compared whatever static state they change, as long as that has been undone.
             end(Ending.CHANGED_STATIC_STATE, changed);
         } else if (failedCleanUp != null && ending != Ending.UNLINKABLE) {
             end(Ending.CHANGED_STATIC_STATE, "the clean-up after it threw " + rootCause(failedCleanUp));
@@ -203,7 +209,7 @@ public final class Interpreter {
         } catch (LinkageError e) {
             end(Ending.UNLINKABLE, rootCause(e));
         } catch (Throwable thrown) {
-            threw(thrown, observer != null);
+            threw(thrown, observer != null || Marks.isWatching);
         }
     }
 
@@ -239,9 +245,9 @@ public final class Interpreter {
             if (argument instanceof Program.Variable) {
                 argument = values[((Program.Variable) argument).statement];
             } else if (argument instanceof byte[]) {
-                argument = ((byte[]) argument).clone();
+                argument = trace.noteBuffer(((byte[]) argument).clone());
             } else if (argument instanceof char[]) {
-                argument = ((char[]) argument).clone();
+                argument = trace.noteBuffer(((char[]) argument).clone());
             } else if (argument instanceof Program.ClassLiteral) {
                 argument = linker.type(((Program.ClassLiteral) argument).descriptor);
             }

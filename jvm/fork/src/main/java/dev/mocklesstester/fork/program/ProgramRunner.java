@@ -8,6 +8,7 @@ import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.snapshot.Snapshot;
 import dev.mocklesstester.fork.snapshot.Snapshots;
 import dev.mocklesstester.fork.wire.Codes.Detail;
+import dev.mocklesstester.fork.wire.Codes.Ending;
 import dev.mocklesstester.fork.wire.Output;
 import dev.mocklesstester.guard.Reads;
 
@@ -43,6 +44,7 @@ public final class ProgramRunner implements Interpreter.Observer {
         target.writeProbes(out);
         Distances.write(out);
         out.i32(Novelty.take()).flag(Reads.takeClockOrChance());
+        interpreter.trace.write(out, interpreter.ending == Ending.UNLINKABLE);
         if (detail == Detail.OPERANDS) {
             Operands.write(out);
             Operands.trace(false);

@@ -22,7 +22,10 @@ public final class Codes {
         RUN_TEST,
         DISCARD_TESTS,
         SET_FIXTURE,
-        TRY_DATABASE
+        TRY_DATABASE,
+        OUTLINE,
+        MARK,
+        REVERT
     }
 
     /** Starts each reply. A failure is followed by its stack trace. */
@@ -47,7 +50,9 @@ public final class Codes {
         VARIED,
         MUTANTS,
         /** This copy records the operands of its comparisons. */
-        RECORDING
+        RECORDING,
+        /** In this copy one method has the body that it had in the version before. */
+        REVERTED
     }
 
     public enum Detail {
@@ -105,7 +110,11 @@ public final class Codes {
         DROPPED_CALL,
         DROPPED_ASSIGNMENT,
         /** Another getter, field, parameter or constant of the same type is used, or a method with the opposite name. */
-        SIBLING
+        SIBLING,
+        /** A condition is left out, so that the code always goes one way. */
+        DROPPED_CONDITION,
+        /** A loop ends where it should go on with its next element. */
+        EARLY_EXIT
     }
 
     public enum OperandKind {

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.worker;
 
+import dev.mocklesstester.fork.diff.RevertedClass;
 import dev.mocklesstester.fork.load.ScopeLoader;
 import dev.mocklesstester.fork.load.Target;
 import dev.mocklesstester.fork.load.WovenClasses;
@@ -8,6 +9,7 @@ import dev.mocklesstester.fork.program.Interpreter;
 import dev.mocklesstester.fork.program.Linker;
 import dev.mocklesstester.fork.program.Operation;
 import dev.mocklesstester.fork.wire.Codes.Scope;
+import dev.mocklesstester.fork.wire.Input;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ final class LoaderScopes {
 
     private final WovenClasses classes;
     private final Map<Scope, Linker> linkers = new EnumMap<>(Scope.class);
+    private Map<String, byte[]> reverted = Map.of();
 
     LoaderScopes(WovenClasses classes, Target target) {
         this.classes = classes;
@@ -47,7 +50,7 @@ final class LoaderScopes {
             List<String> names = target.names();
             ScopeLoader loader = scope == Scope.RECORDING
                     ? ScopeLoader.recording(classes, names.get(0))
-                    : new ScopeLoader(classes, scope == Scope.MUTANTS ? mutated : target.woven(), names.get(0), false);
+                    : new ScopeLoader(classes, ownClasses(scope), names.get(0), false);
             Thread.currentThread().setContextClassLoader(loader);
             // Initialising now keeps the initialisers' coverage from being credited to whichever program runs first.
             initializerProblem = Interpreter.initialize(names.get(0).replace('/', '.'), loader);
@@ -59,6 +62,21 @@ final class LoaderScopes {
         }
         Thread.currentThread().setContextClassLoader(linker.loader());
         return linker;
+    }
+
+    private Map<String, byte[]> ownClasses(Scope scope) {
+        if (scope == Scope.REVERTED) {
+            return reverted;
+        }
+        return scope == Scope.MUTANTS ? mutated : target.woven();
+    }
+
+    /** Has the next loader of {@link Scope#REVERTED} take one method from the version before. */
+    void revert(Input in) {
+        String owner = in.text();
+        byte[] bytes = RevertedClass.of(classes.original(owner), in.bytes(), in.text(), in.text(), in.text());
+        reverted = Map.of(owner, WovenClasses.weave(bytes, false));
+        discard(Scope.REVERTED);
     }
 
     void discard(Scope scope) {

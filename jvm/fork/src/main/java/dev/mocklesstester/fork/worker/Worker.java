@@ -1,5 +1,7 @@
 package dev.mocklesstester.fork.worker;
 
+import dev.mocklesstester.fork.diff.MarkedClasses;
+import dev.mocklesstester.fork.diff.Outline;
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.fork.load.ScopeLoader;
 import dev.mocklesstester.fork.load.Target;
@@ -139,6 +141,15 @@ public final class Worker {
                 break;
             case TRY_DATABASE:
                 tryDatabase(in);
+                break;
+            case OUTLINE:
+                Outline.write(in.bytes(), out);
+                break;
+            case MARK:
+                MarkedClasses.add(classes, in);
+                break;
+            case REVERT:
+                scopes.revert(in);
                 break;
             default:
                 throw new IllegalArgumentException("unknown command " + command);

@@ -1,14 +1,15 @@
-//! The programs that got furthest in a class's last search. The next one starts from them.
+//! The programs that got furthest in a class's last search. The next one, and `diff`, start from them.
 
 use mockless_model::{ClassName, Program};
 use mockless_project::Settings;
 use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
-use super::FOLDER;
+/// The part of the state folder that holds the results and corpora.
+pub const FOLDER: &str = "classes";
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Corpus(pub Vec<Program>);
+pub struct Corpus(pub Vec<Program>);
 
 impl Stored for Corpus {
     const KIND: &str = "corpus";
