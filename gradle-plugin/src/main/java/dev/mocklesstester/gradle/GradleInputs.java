@@ -44,7 +44,7 @@ final class GradleInputs {
             addScripts(folder, files);
         }
         LOGIC_FOLDERS.forEach(name -> addLogic(root.resolve(name).toFile(), files));
-        List.copyOf(files).forEach(script -> addApplied(script, files));
+        List.copyOf(files).forEach(script -> addApplied(script, root, root, files));
         // CI jobs often keep Gradle's user home inside the checkout.
         files.removeIf(file -> file.startsWith(userHome));
         return new OutsideValues(new BuildFiles(BuildFiles.read(files, root), model.knownPaths(root)))
@@ -54,7 +54,15 @@ final class GradleInputs {
                 .add(Disk.readProperties(root.resolve(PROPERTIES)));
     }
 
-    private void addApplied(Path script, Set<Path> files) {
+    /** Lists a project's script and those of the root, with the scripts that they apply, wherever those lie. */
+    static Set<Path> withAppliedScripts(Path root, Path buildScript) {
+        Set<Path> files = new TreeSet<>(Set.of(buildScript));
+        addScripts(root, files);
+        List.copyOf(files).forEach(script -> addApplied(script, root, root.getRoot(), files));
+        return files;
+    }
+
+    private static void addApplied(Path script, Path root, Path within, Set<Path> files) {
         if (!Files.isRegularFile(script)) {
             return;
         }
@@ -62,8 +70,8 @@ final class GradleInputs {
         while (applied.find()) {
             for (Path folder : List.of(script.getParent(), root)) {
                 Path file = folder.resolve(applied.group(1)).normalize();
-                if (file.startsWith(root) && files.add(file)) {
-                    addApplied(file, files);
+                if (file.startsWith(within) && files.add(file)) {
+                    addApplied(file, root, within, files);
                 }
             }
         }

@@ -59,6 +59,8 @@ public interface MocklessExtension {
 
     Property<String> getSince();
 
+    Property<String> getAgainst();
+
     Property<String> getShard();
 
     DirectoryProperty getShardDir();
@@ -66,6 +68,8 @@ public interface MocklessExtension {
     Property<Boolean> getAccept();
 
     Property<Boolean> getFailOnFindings();
+
+    Property<Boolean> getFailOnDifferences();
 
     Property<Number> getMinLine();
 

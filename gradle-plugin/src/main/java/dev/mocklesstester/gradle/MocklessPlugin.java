@@ -6,6 +6,7 @@ import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.gradle.api.GradleException;
 import org.gradle.api.Plugin;
@@ -48,7 +49,8 @@ public final class MocklessPlugin implements Plugin<Project> {
             });
             ContractsTask.register(project, extension);
             RefreshTasks.register(project, extension);
-            ReportTask.register(project);
+            DiffTasks.register(project, extension);
+            ReportTask.register(project, "mocklessReport", ReportTask.class, Set.of(GENERATE, AGGREGATE));
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
                 Step.wire(task);
@@ -66,8 +68,14 @@ public final class MocklessPlugin implements Plugin<Project> {
     private static void explainAndroid(Project project) {
         String message = "Skipped " + project.getName() + ". It is an Android module, and only those with the java"
                 + " plugin get tests. Move its plain Java code into a java-library module.";
-        for (String name :
-                List.of(GENERATE, AGGREGATE, INSPECT, "mocklessAnalyzeTests", "mocklessContracts", "mocklessRefresh")) {
+        for (String name : List.of(
+                GENERATE,
+                AGGREGATE,
+                INSPECT,
+                "mocklessAnalyzeTests",
+                "mocklessContracts",
+                "mocklessRefresh",
+                DiffTasks.DIFF)) {
             project.getTasks().register(name, task -> {
                 describe(task, "Does nothing in an Android module.");
                 task.doLast(self -> self.getLogger().warn(message));

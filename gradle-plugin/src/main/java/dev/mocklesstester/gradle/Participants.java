@@ -42,6 +42,10 @@ final class Participants {
         return project.provider(foldersByProject::size);
     }
 
+    Provider<List<String>> paths() {
+        return project.provider(() -> List.copyOf(foldersByProject.keySet()));
+    }
+
     Provider<List<File>> allFolders() {
         return foldersOfAllBut(null);
     }

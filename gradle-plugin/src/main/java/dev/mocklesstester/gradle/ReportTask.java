@@ -3,6 +3,7 @@ package dev.mocklesstester.gradle;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,34 +27,34 @@ import org.gradle.api.tasks.UntrackedTask;
 /** Runs after each project's last step. The last one to run reports on the whole build, and applies the thresholds. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class ReportTask extends DefaultTask {
-    private static final String NAME = "mocklessReport";
-    private static final Set<String> REPORTING_TASKS = Set.of("mocklessGenerate", "mocklessAggregate");
-
-    static void register(Project project) {
-        Provider<Arrivals> arrivals = project.getGradle()
-                .getSharedServices()
-                .registerIfAbsent("mocklessArrivals", Arrivals.class, spec -> {});
-        TaskProvider<ReportTask> report = project.getTasks().register(NAME, ReportTask.class, task -> {
+    /** Registers a task of this type and name, which follows each of the goals. */
+    static void register(Project project, String name, Class<? extends ReportTask> type, Set<String> goals) {
+        Provider<Arrivals> arrivals =
+                project.getGradle().getSharedServices().registerIfAbsent(name + "Arrivals", Arrivals.class, spec -> {});
+        TaskProvider<? extends ReportTask> report = project.getTasks().register(name, type, task -> {
             task.getRootDir().set(project.getRootDir());
-            // An isolated project may not ask the root project where it builds.
-            if (task.getBuildFeatures().getIsolatedProjects().getActive().get()) {
-                task.getRootBuildDirectory().set(new File(project.getRootDir(), Project.DEFAULT_BUILD_DIR_NAME));
-            } else {
-                task.getRootBuildDirectory()
-                        .set(project.getRootProject().getLayout().getBuildDirectory());
-            }
+            findRootBuildDirectory(project, task.getBuildFeatures(), task.getRootBuildDirectory());
             task.getArrivals().set(arrivals);
             task.usesService(arrivals);
         });
-        project.getTasks().named(REPORTING_TASKS::contains).configureEach(task -> task.finalizedBy(report));
+        project.getTasks().named(goals::contains).configureEach(task -> task.finalizedBy(report));
         project.getGradle().getTaskGraph().whenReady(graph -> {
-            if (graph.hasTask(project.absoluteProjectPath(NAME))) {
+            if (graph.hasTask(project.absoluteProjectPath(name))) {
                 File own = project.getLayout().getBuildDirectory().get().getAsFile();
                 report.get()
                         .getBuildDirectories()
-                        .set(Participants.join(project, NAME, List.of(own)).allFolders());
+                        .set(Participants.join(project, name, List.of(own)).allFolders());
             }
         });
+    }
+
+    static void findRootBuildDirectory(Project project, BuildFeatures features, DirectoryProperty folder) {
+        // An isolated project may not ask the root project where it builds.
+        if (features.getIsolatedProjects().getActive().get()) {
+            folder.set(new File(project.getRootDir(), Project.DEFAULT_BUILD_DIR_NAME));
+        } else {
+            folder.set(project.getRootProject().getLayout().getBuildDirectory());
+        }
     }
 
     @Inject
@@ -81,9 +82,12 @@ public abstract class ReportTask extends DefaultTask {
         if (((IntSupplier) getArrivals().get()).getAsInt() == modules.size()) {
             WorkFolder root =
                     new WorkFolder(getRootBuildDirectory().get().getAsFile().toPath());
-            Step.reporting(() ->
-                    BuildReport.finish(getRootDir().get().getAsFile().toPath(), root, modules, Step.console(this)));
+            Step.reporting(() -> finish(getRootDir().get().getAsFile().toPath(), root, modules));
         }
+    }
+
+    void finish(Path top, WorkFolder root, List<WorkFolder> modules) {
+        BuildReport.finish(top, root, modules, Step.console(this));
     }
 
     /** Counts the projects that are done. It is an {@link IntSupplier}, as they may use different class loaders. */

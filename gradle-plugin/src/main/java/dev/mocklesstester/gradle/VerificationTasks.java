@@ -41,6 +41,8 @@ final class VerificationTasks {
         TaskProvider<?> checked = copies.last();
         copies.chain.add(project.getTasks().register(prefix + "Verify", VerifyTask.class, task -> {
             Step.wire(task).dependsOn(checked);
+            task.onlyIf(
+                    "changes were staged", self -> Step.workFolder((Step) self).hasChangeSet());
             MocklessPlugin.wiring(project, extension).copyTestSettingsForStagedClasses(task, usesTestClasses);
         }));
         appendRound(prefix + "LastRound");

@@ -3,6 +3,7 @@ package dev.mocklesstester.maven;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
+import dev.mocklesstester.core.report.DiffReport;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.eclipse.aether.SessionData;
 
 /** Reports on the whole build after the last module, so that a missed threshold does not stop later modules. */
 final class BuildEnd {
-    private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate");
+    private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate", "diff");
 
     private BuildEnd() {}
 
@@ -44,7 +45,12 @@ final class BuildEnd {
         }
         MavenProject top = ModuleMojo.topOf(Objects.requireNonNullElse(
                 session.getTopLevelProject(), session.getProjects().get(0)));
-        BuildReport.finish(top.getBasedir().toPath(), workFolder(top), worked, console);
+        if (execution.getGoal().equals("diff")) {
+            MavenProject started = Objects.requireNonNullElse(session.getTopLevelProject(), top);
+            DiffReport.finish(started.getBasedir().toPath(), workFolder(started), worked, console);
+        } else {
+            BuildReport.finish(top.getBasedir().toPath(), workFolder(top), worked, console);
+        }
     }
 
     /** Returns whether the goal runs in this module. A goal bound to a phase runs only where it is declared. */
@@ -73,7 +79,7 @@ final class BuildEnd {
         return (Map<String, Boolean>) data.get(key);
     }
 
-    private static WorkFolder workFolder(MavenProject module) {
+    static WorkFolder workFolder(MavenProject module) {
         return new WorkFolder(
                 module.getBasedir().toPath().resolve(Path.of(module.getBuild().getDirectory())));
     }

@@ -53,6 +53,10 @@ abstract class ModuleMojo extends OptionParameters {
 
     abstract void run(Job job, ModuleBuild build);
 
+    final RepositorySystem repositories() {
+        return repositories;
+    }
+
     /** Verifies the changes that a goal has staged, with the module's own plugins. */
     static void verify(Job job, ModuleBuild build, Surefire surefire) {
         StylePlugins style = new StylePlugins(build, job);

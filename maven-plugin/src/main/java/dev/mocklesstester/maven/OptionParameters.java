@@ -85,6 +85,9 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration since;
 
     @Parameter
+    private PlexusConfiguration against;
+
+    @Parameter
     private PlexusConfiguration shard;
 
     @Parameter
@@ -95,6 +98,9 @@ abstract class OptionParameters extends AbstractMojo {
 
     @Parameter
     private PlexusConfiguration failOnFindings;
+
+    @Parameter
+    private PlexusConfiguration failOnDifferences;
 
     @Parameter
     private PlexusConfiguration minLine;

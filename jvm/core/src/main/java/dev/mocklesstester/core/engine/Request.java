@@ -25,6 +25,9 @@ public final class Request {
     private static final long SMALL_HEAP_MB = 256;
     private static final long JVM_OVERHEAD_MB = 256;
     private static final long MOST_WORKERS_UNASKED = 16;
+    /** With this much time for each, a change of three classes is compared within a minute on two cores. */
+    private static final double SECONDS_PER_CHANGED_CLASS = 20;
+
     private static final String MODEL_PREFIX = "llm.";
 
     private final Map<String, Object> fields = new LinkedHashMap<>();
@@ -72,6 +75,18 @@ public final class Request {
 
     public static Request refresh(Job job) {
         return withoutTests("refresh", job);
+    }
+
+    public static Request diff(Job job, Before before, TimeShare time) {
+        Map<String, Object> options = options(job, time, Spending.nothing());
+        // The engine finds what has changed by comparing the two classpaths.
+        options.put(Option.SINCE.name(), null);
+        if (!job.options().isSet(Option.SECONDS_PER_CLASS)) {
+            options.put(Option.SECONDS_PER_CLASS.name(), SECONDS_PER_CHANGED_CLASS);
+        }
+        Request request = new Request("diff", job, options);
+        request.fields.put("before", before);
+        return request;
     }
 
     public static Request inspect(Job job) {

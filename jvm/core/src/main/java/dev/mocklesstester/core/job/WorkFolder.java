@@ -74,6 +74,10 @@ public final class WorkFolder {
         return root.resolve("change-set.json");
     }
 
+    public boolean hasChangeSet() {
+        return Files.exists(changeSet());
+    }
+
     public Path generation() {
         return root.resolve("generation.json");
     }
@@ -89,6 +93,21 @@ public final class WorkFolder {
 
     public Path findings() {
         return root.resolve("findings");
+    }
+
+    /** The results of {@code diff}. */
+    public Path diff() {
+        return root.resolve("diff");
+    }
+
+    /** What {@code diff} keeps of the old revisions that it has built. Only the build's top project has any. */
+    public Path oldRevisions() {
+        return root.resolve("old-revisions");
+    }
+
+    /** What the old side of this module needs while {@code diff} runs. */
+    public Path oldSide() {
+        return root.resolve("old-side");
     }
 
     public Path staged() {

@@ -31,6 +31,10 @@ public final class Manual {
                 "Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for"
                         + " each.");
         goal.accept("refresh", "Brings the generated tests up to date with changed code. They need not compile first.");
+        goal.accept(
+                "diff",
+                "Shows how the code behaves differently from the revision in {option:since} or the jar in"
+                        + " {option:against}, with an example and a test for each difference.");
         goal.accept("aggregate", "Joins the results of the shards, verifies them together and writes the tests.");
         goal.accept("help", "Shows this text.");
         text.append("\nOptions, as {option:NAME=VALUE} or in ")

@@ -28,7 +28,7 @@ public final class Option<T> {
             "secondsPerClass",
             Kind.positiveNumber(),
             "60",
-            "Mean time of one worker on a class. It stops early when nothing is left to cover.");
+            "Mean time of one worker on a class. It stops early when nothing is left to cover. For `diff` the default is 20.");
     public static final Option<Long> EXECUTIONS_PER_CLASS = derived(
             "executionsPerClass",
             Kind.integer(1, Long.MAX_VALUE),
@@ -103,7 +103,13 @@ public final class Option<T> {
             "since",
             Kind.text("[^\\s\\p{Cntrl}-]\\P{Cntrl}*", "a git revision").orBlank(),
             "none",
-            "Only the classes that changed since this revision, and their changed lines first.");
+            "Only the classes that changed since this revision, and their changed lines first. For `diff`, the old side.");
+    public static final Option<String> AGAINST = derived(
+            "against",
+            Kind.text("\\P{Cntrl}+", "a jar, a classes folder or group:artifact:version")
+                    .orBlank(),
+            "none",
+            "For `diff`, the old side in place of `since`: another version of the module, or of a dependency.");
     public static final Option<String> SHARD = derived(
             "shard",
             Kind.text("[1-9]\\d{0,3}/[1-9]\\d{0,3}", "`i/n`, counted from 1").orBlank(),
@@ -118,9 +124,11 @@ public final class Option<T> {
             "accept",
             Kind.flag(),
             "false",
-            "Let `refresh` expect changed behaviour, and remove what it cannot repair.");
+            "Let `refresh` expect changed behaviour, and remove what it cannot repair. Let `diff` add its tests.");
     public static final Option<Boolean> FAIL_ON_FINDINGS = fixed(
             "failOnFindings", Kind.flag(), "false", "Fail the build on a broken contract that is not suppressed.");
+    public static final Option<Boolean> FAIL_ON_DIFFERENCES =
+            fixed("failOnDifferences", Kind.flag(), "false", "Fail the build if `diff` finds a difference.");
     public static final Option<Double> MIN_LINE =
             derived("minLine", Kind.number(0, 100), "none", "Fail below this percentage of lines covered.");
     public static final Option<Double> MIN_BRANCH =

@@ -69,6 +69,16 @@ public final class Options {
                 .flatMap(option.kind()::read);
     }
 
+    /** Whether the user has given the option a value. */
+    public boolean isSet(Option<?> option) {
+        return texts.containsKey(option.name());
+    }
+
+    /** Reads one flag from texts that have not been checked yet. A wrong value counts as false. */
+    public static boolean isOn(Map<String, String> texts, Option<Boolean> flag) {
+        return new Options(texts).find(flag).orElse(false);
+    }
+
     /** Gives {@code search}, {@code llm} or {@code hybrid}. The default is hybrid once a model is configured. */
     public String engine() {
         return find(Option.ENGINE).orElse(find(Option.PROVIDER).isPresent() ? "hybrid" : "search");

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the resources into which the build has put a value that its own files do not state. */
-final class FilteredResources {
+public final class FilteredResources {
     /** Larger resources are not examined, because builds fill values into settings files and not into data files. */
     private static final long MOST_BYTES = 1 << 20;
 
@@ -22,7 +22,7 @@ final class FilteredResources {
     private FilteredResources() {}
 
     /** Maps the path of each such file in the build's output folders to its name as a resource. */
-    static SortedMap<String, String> in(List<Path> classpath, Path buildRoot, OutsideValues outside) {
+    public static SortedMap<String, String> in(List<Path> classpath, Path buildRoot, OutsideValues outside) {
         SortedMap<String, String> found = new TreeMap<>();
         Secrets secrets = outside.secrets();
         for (Path folder : outputFolders(classpath, buildRoot)) {

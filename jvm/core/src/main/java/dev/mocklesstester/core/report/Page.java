@@ -28,17 +28,21 @@ final class Page {
 
     /** @param modules files that {@link PageData} wrote */
     static void write(Path file, String title, History history, List<Path> modules) {
-        String script = SCRIPTS.stream().map(name -> resource(name + ".js")).collect(Collectors.joining("\n"));
+        write(file, SCRIPTS, Map.of("title", title, "history", history), modules);
+    }
+
+    /** Writes a page with these scripts, which find the data in the first script element of the body. */
+    static void write(Path file, List<String> scripts, Object data, List<Path> modules) {
+        String script = scripts.stream().map(name -> resource(name + ".js")).collect(Collectors.joining("\n"));
         String[] around = resource("index.html")
                 .replace(
                         "{nonce}",
-                        new Digest().add(script).add(GSON.toJson(history)).hex())
+                        new Digest().add(script).add(GSON.toJson(data)).hex())
                 .replace("{style}", resource("style.css"))
                 .replace("{script}", script)
                 .split("\\{data}", 2);
         ByteArrayOutputStream page = new ByteArrayOutputStream();
-        page.writeBytes(
-                (around[0] + element(Map.of("title", title, "history", history))).getBytes(StandardCharsets.UTF_8));
+        page.writeBytes((around[0] + element(data)).getBytes(StandardCharsets.UTF_8));
         modules.forEach(module -> page.writeBytes(Disk.read(module)));
         page.writeBytes(around[1].getBytes(StandardCharsets.UTF_8));
         Disk.writeAtomically(file, page.toByteArray());

@@ -83,6 +83,11 @@ public final class Verdicts {
         return isVerified ? Optional.empty() : Optional.of(UNVERIFIED);
     }
 
+    /** Returns the tests that were taken out of a change, each with the reason. */
+    public Map<String, Skip> droppedFrom(Change change) {
+        return of(change).dropped;
+    }
+
     /** Returns the change to a test class that {@code generation.json} names. */
     public Change changeTo(String testClass) {
         return those(change -> change.testClass.equals(testClass)).get(0);

@@ -33,6 +33,8 @@ function tokenized(source) {
   return lines;
 }
 
+const highlighted = (line) => line.map((piece) => (piece.kind ? el(`span.${piece.kind}`, piece.text) : piece.text));
+
 /**
  * Draws a source file. `marks` maps line numbers to a `kind`, `badge`, `title` and `notes`. Long unmarked stretches are
  * folded.
@@ -41,7 +43,7 @@ function listing(file, marks = new Map()) {
   const lines = tokenized(file.text);
   const draw = (at) => {
     const { kind = "", badge = "", title = "", notes = [] } = marks.get(at + 1) ?? {};
-    const code = el("code", lines[at].map((piece) => (piece.kind ? el(`span.${piece.kind}`, piece.text) : piece.text)));
+    const code = el("code", highlighted(lines[at]));
     return [el(`div.row.${kind}`, { "data-line": at + 1, title }, el("span.badge", badge), code), notes];
   };
   const isNearMark = (at) => range(at + 1 - CONTEXT_LINES, at + 2 + CONTEXT_LINES).some((line) => marks.has(line));

@@ -3,6 +3,7 @@ package dev.mocklesstester.core.engine;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -29,6 +30,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jacoco.core.data.ExecutionData;
@@ -46,6 +48,8 @@ class WireTest {
         checkRoundTrip(sample("generation"), Generation.class);
         checkRoundTrip(sample("change-set"), ChangeSet.class);
         checkRoundTrip(sample("refresh"), Refreshed.class);
+        checkRoundTrip(sample("diff"), Compared.class);
+        checkRoundTrip(sample("request").getAsJsonObject().get("before"), Before.class);
         checkRoundTrip(sample("request").getAsJsonObject().get("project"), ProjectModel.class);
     }
 
@@ -93,10 +97,26 @@ class WireTest {
     }
 
     @Test
+    void diffSendsNoRevisionAndAShorterTimeUnlessOneIsSet() {
+        SampleBuild build = new SampleBuild(root);
+        build.options.put("since", "main");
+        Supplier<JsonObject> sent =
+                () -> jsonOf(Request.diff(build.job(), new Before("main", List.of()), TimeShare.UNLIMITED))
+                        .getAsJsonObject("options");
+
+        assertTrue(sent.get().get("since").isJsonNull());
+        assertEquals(20, sent.get().get("secondsPerClass").getAsDouble());
+        build.options.put("secondsPerClass", "60");
+        assertEquals(60, sent.get().get("secondsPerClass").getAsDouble());
+    }
+
+    @Test
     void eachEnumHasExactlyTheConstantsOfTheSample() {
         assertEquals(constants("Framework"), namesOf(Framework.values()));
         assertEquals(constants("ChangeAction"), namesOf(ChangeSet.Action.values()));
         assertEquals(constants("RefreshAction"), namesOf(Refreshed.Action.values()));
+        assertEquals(constants("DifferenceKind"), namesOf(Compared.Kind.values()));
+        assertEquals(constants("ChangeStatus"), namesOf(Compared.Status.values()));
         // Only the report tells the uncovered mutants from the others that are alive.
         assertEquals(constants("SurvivorStatus"), namesOf(EnumSet.complementOf(EnumSet.of(Mutation.Status.UNCOVERED))));
         assertEquals(constants("Engine"), choicesOf("engine"));
@@ -115,6 +135,8 @@ class WireTest {
                 TimeShare.UNLIMITED,
                 Spending.class,
                 Spending.nothing(),
+                Before.class,
+                new Before("main", List.of()),
                 Collection.class,
                 List.of());
         List<Request> requests = new ArrayList<>();
