@@ -35,6 +35,11 @@ final class VerificationTasks {
      * @param goals the tasks that users name, which come last
      */
     void register(String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>> goals) {
+register(prefix, earlier, goals, goals);
+}
+
+/** @param next the tasks that follow verification, for a goal that does not always verify */
+void register(String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>> next, List<TaskProvider<?>> goals) {
         for (int round = 1; round <= Verification.ROUNDS_BEFORE_THE_RUN; round++) {
             appendRound(round == 1 ? prefix : prefix + "Round" + round);
         }
@@ -46,8 +51,7 @@ final class VerificationTasks {
             MocklessPlugin.wiring(project, extension).copyTestSettingsForStagedClasses(task, usesTestClasses);
         }));
         appendRound(prefix + "LastRound");
-        goals.forEach(
-                goal -> goal.configure(task -> task.dependsOn(copies.last()).usesService(ModuleLocks.of(project))));
+        next.forEach(step -> step.configure(task -> task.dependsOn(copies.last()).usesService(ModuleLocks.of(project))));
 
         List<TaskProvider<?>> steps = new ArrayList<>(earlier);
         steps.addAll(copies.chain);
