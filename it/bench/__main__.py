@@ -17,6 +17,7 @@ import contracts
 import pipeline
 import reading
 import recorded
+import releases
 import steady
 import subjects
 import suites
@@ -35,6 +36,13 @@ def main() -> int:
         return suites.main(scratch)
     if arguments.command == "steady":
         return steady.main(scratch, arguments.jdks, dict(arguments.options))
+    if arguments.command == "diff":
+        run = Run(scratch, f"diff/{arguments.name}")
+        if arguments.fresh:
+            shutil.rmtree(run.folder, ignore_errors=True)
+        options = dict(arguments.options)
+        print("\n" + releases.measure(run, arguments.projects, options, arguments.fixed_classes, arguments.released))
+        return 0
     if arguments.command == "recorded":
         return recorded.main(Run(scratch, f"recorded/{arguments.name}"), arguments.update)
     targets = catalog.select(arguments.quick, arguments.projects, arguments.classes)
@@ -71,7 +79,7 @@ def parser() -> argparse.ArgumentParser:
     scratch = os.environ.get("MOCKLESS_BENCH_DIR", Path(tempfile.gettempdir(), "mocklesstester-bench"))
     parser = argparse.ArgumentParser(prog="python3 it/bench", description=__doc__)
     add = parser.add_argument
-    commands = ["run", "table", "prepare", "ablate", "profile", "reading", "contracts", "steady", "recorded"]
+    commands = ["run", "table", "prepare", "ablate", "profile", "reading", "contracts", "diff", "steady", "recorded"]
     add("command", choices=commands)
     add("--scratch", type=Path, default=scratch, help="for subjects and runs (MOCKLESS_BENCH_DIR, or %(default)s)")
     add("--name", type=run_name, default="default", help="a run resumes under the same name")
@@ -86,6 +94,8 @@ def parser() -> argparse.ArgumentParser:
     add("--green", action="store_true", help="also run `mvn test` three times in random order")
     add("--seeds", type=commas, default="1,2,3", metavar="1,2,3", help="for ablate")
     add("--jdks", type=commas, default=[], metavar="DIR,DIR", help="for steady: the JDKs to run the tests on")
+    add("--fixed-classes", action="store_true", help="for diff: only the classes that the listed fixes are in")
+    add("--released", action="store_true", help="for diff: the newer jar's classes, not those compiled here")
     add("--update", action="store_true", help="for recorded: record what is written now")
     add("-D", dest="options", type=option, action="append", default=[], metavar="mockless.NAME=VALUE")
     return parser

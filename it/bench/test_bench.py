@@ -1,6 +1,7 @@
 """Run with `python3 -m unittest discover -s it/bench`. These need neither Java nor a network."""
 
 import json
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -13,6 +14,7 @@ import generation
 import maven
 import reading
 import recorded
+import releases
 import scoring
 import subjects
 import tables
@@ -29,6 +31,25 @@ def scored(target: Target, percent: int) -> ClassResult:
 class WithFolder(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+
+class Releases(unittest.TestCase):
+    def test_a_fix_is_found_only_by_a_difference_in_its_method_that_shows_it(self) -> None:
+        fix = releases.Fix("A-1", ("Cart",), ("sum",), "was: .*Overflow", "Large sums work")
+        change = {"class": "shop.Cart$Line", "method": "sum"}
+        difference = {"class": "shop.Till", "method": "total", "example": "", "expression": "till.total()", "now": "1"}
+
+        def is_found(was: str, causes: list[int]) -> bool:
+            result = {"changes": [change], "differences": [{**difference, "was": was, "changes": causes}]}
+            return releases.evidence(fix, result) is not None
+
+        self.assertTrue(is_found("throws Overflow", [0]))
+        self.assertFalse(is_found("throws Overflow", []))
+        self.assertFalse(is_found("2", [0]))
+
+    def test_each_pair_has_fixes_whose_patterns_compile(self) -> None:
+        for pair in releases.pairs():
+            self.assertTrue([re.compile(fix.shows) for fix in pair.fixes], pair.library.name)
 
 
 class Reading(WithFolder):

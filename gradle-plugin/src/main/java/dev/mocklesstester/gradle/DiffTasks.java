@@ -76,7 +76,8 @@ public final class DiffTasks {
             task.usesService(turns);
         });
         TaskProvider<Accept> accept = tasks.register(DIFF + "Accept", Accept.class, task -> Step.wire(task));
-        new VerificationTasks(project, extension, compare, true).register(DIFF, List.of(prepare, build), List.of(accept), List.of(diff));
+        new VerificationTasks(project, extension, compare, true)
+                .register(DIFF, List.of(prepare, build), List.of(accept), List.of(diff));
         // Verification brings the set-up of the test task with it, so it is scheduled only if it is needed.
         diff.configure(task ->
                 task.dependsOn((Callable<Object>) () -> Options.isOn(options.get(), Option.ACCEPT) ? accept : compare));

@@ -35,11 +35,12 @@ final class VerificationTasks {
      * @param goals the tasks that users name, which come last
      */
     void register(String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>> goals) {
-register(prefix, earlier, goals, goals);
-}
+        register(prefix, earlier, goals, goals);
+    }
 
-/** @param next the tasks that follow verification, for a goal that does not always verify */
-void register(String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>> next, List<TaskProvider<?>> goals) {
+    /** @param next the tasks that follow verification, for a goal that does not always verify */
+    void register(
+            String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>> next, List<TaskProvider<?>> goals) {
         for (int round = 1; round <= Verification.ROUNDS_BEFORE_THE_RUN; round++) {
             appendRound(round == 1 ? prefix : prefix + "Round" + round);
         }
@@ -51,7 +52,8 @@ void register(String prefix, List<TaskProvider<?>> earlier, List<TaskProvider<?>
             MocklessPlugin.wiring(project, extension).copyTestSettingsForStagedClasses(task, usesTestClasses);
         }));
         appendRound(prefix + "LastRound");
-        next.forEach(step -> step.configure(task -> task.dependsOn(copies.last()).usesService(ModuleLocks.of(project))));
+        next.forEach(
+                step -> step.configure(task -> task.dependsOn(copies.last()).usesService(ModuleLocks.of(project))));
 
         List<TaskProvider<?>> steps = new ArrayList<>(earlier);
         steps.addAll(copies.chain);

@@ -67,7 +67,7 @@ class CiRecipesTest {
             }
         }
 
-        anywhere.shell("\"$TOOLS/actionlint/bin/actionlint\" \"$RECIPES/github.yml\"\n"
+        anywhere.shell("\"$TOOLS/actionlint/bin/actionlint\" \"$RECIPES\"/github*.yml\n"
                         + "\"$TOOLS/schemas/bin/check-jsonschema\" --builtin-schema gitlab-ci \"$RECIPES/gitlab.yml\"\n"
                         + "\"$TOOLS/schemas/bin/kubernetes-validate\" --strict \"$RECIPES/kubernetes.yml\"\n"
                         + "shellcheck --shell=bash ./*.sh")
@@ -108,6 +108,39 @@ class CiRecipesTest {
             assertLacks(job, "permissions", "github.token", "secrets.");
         }
         assertLacks(at(workflow, "jobs", "publish").toString(), "mvn");
+    }
+
+    @Test
+    void githubCommentsOnAPullRequestOnceAndThenUpdatesTheComment() throws IOException {
+        JsonObject workflow = recipe("github-diff.yml").get(0);
+        Project author = checkout();
+        author.replace("src/main/java/com/example/shop/Order.java", "490", "590");
+        author.shell("git checkout --quiet -b dearer; echo -Dmockless.executionsPerClass=2000 > .mvn/maven.config\n"
+                        + "git -c user.name=A -c user.email=a@example.invalid commit --quiet -am 'Raise the fee'\n"
+                        + "git push --quiet origin dearer; git -C \"$REPOSITORY\" symbolic-ref HEAD refs/heads/dearer")
+                .succeed();
+        Path calls = temp.resolve("bin/calls");
+        Files.createDirectories(calls.getParent());
+        Files.writeString(
+                calls.resolveSibling("gh"),
+                "#!/bin/bash\ncalls=${0%/*}/calls\n"
+                        + "if [ \"$2\" = --paginate ]; then if [ -e \"$calls\" ]; then echo 31; fi; exit; fi\n"
+                        + "body=${*: -1}; { echo \"$*\"; cat \"${body#body=@}\"; } >> \"$calls\"\n");
+        assertTrue(calls.resolveSibling("gh").toFile().setExecutable(true));
+
+        for (String job : List.of("diff", "comment", "comment")) {
+            githubJob(workflow, job, 0, temp, temp.resolve("artifacts"));
+        }
+
+        assertHas(
+                Files.readString(calls),
+                "POST repos/acme/shop/issues/7/comments",
+                "PATCH repos/acme/shop/issues/comments/31",
+                "\n## MocklessTester diff\n",
+                "590");
+        assertEquals("{\"contents\":\"read\"}", workflow.get("permissions").toString());
+        assertLacks(at(workflow, "jobs", "diff").toString(), "permissions", "github.token", "secrets.");
+        assertLacks(at(workflow, "jobs", "comment").toString(), "mvn", "checkout");
     }
 
     @Test
@@ -202,14 +235,19 @@ class CiRecipesTest {
         Project job = with(checkout(), workflow.getAsJsonObject("env"))
                 .with("RUNNER_TEMP", runnerTemp.toString())
                 .with("GITHUB_REF_NAME", "main")
+                .with("GITHUB_BASE_REF", "main")
+                .with("GITHUB_REPOSITORY", "acme/shop")
+                .with("GITHUB_STEP_SUMMARY", runnerTemp.resolve("step.md").toString())
                 .with("PATH", temp.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
-        int total =
-                list(workflow, "jobs", "shard", "strategy", "matrix", "shard").size();
+        int total = shard == 0
+                ? 0
+                : list(workflow, "jobs", "shard", "strategy", "matrix", "shard").size();
         StringBuilder output = new StringBuilder();
         for (JsonElement written : list(workflow, "jobs", name, "steps")) {
             String json = written.toString()
                     .replace("${{ matrix.shard }}", "" + shard)
                     .replace("${{ strategy.job-total }}", "" + total)
+                    .replace("${{ github.event.number }}", "7")
                     .replace("${{ runner.temp }}", runnerTemp.toString());
             JsonObject step = new Gson().fromJson(json, JsonObject.class);
             if (step.has("run")) {

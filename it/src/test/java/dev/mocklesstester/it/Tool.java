@@ -31,6 +31,10 @@ enum Tool {
         return start("refresh", "mocklessRefresh", project, options).succeed();
     }
 
+    Build diff(Project project, String... options) throws IOException {
+        return start("diff", "mocklessDiff", project, options);
+    }
+
     /** A Gradle build that does not declare the plugin gets it from the init script. */
     private Build start(String goal, String task, Project project, String... options) throws IOException {
         if (this == MAVEN) {

@@ -69,6 +69,21 @@ class PageInBrowserTest {
     }
 
     @Test
+    void thePageOfDiffShowsExamplesAndChangedLinesAndMarkupStaysText() throws Exception {
+        SampleBuild build = new SampleBuild(root);
+        DiffReportTest.report(build, DiffReportTest.sample(build, MARKUP));
+
+        assertShows(
+                open("light", "diff/index.html", "diff"),
+                "<b>New crash</b>",
+                "src/Cart.java:2-3 (total)",
+                "<code class=\"step\">" + AS_TEXT,
+                "never reached",
+                "class=\"row missed\" data-line=\"3\"",
+                "class=\"row new\" data-line=\"5\"");
+    }
+
+    @Test
     void aPageOf5000ClassesDrawsOnlyWhatIsAskedFor() throws Exception {
         SampleBuild build = new SampleBuild(root);
         List<String> javac = new ArrayList<>(List.of("-d", root + "/classes"));
@@ -102,8 +117,12 @@ class PageInBrowserTest {
         }
     }
 
-    /** What the page has drawn, once it is seen to have the scheme's colours, no error and no element of the user's. */
     private String open(String scheme, String place) throws Exception {
+        return open(scheme, "index.html", place);
+    }
+
+    /** What the page has drawn, once it is seen to have the scheme's colours, no error and no element of the user's. */
+    private String open(String scheme, String file, String place) throws Exception {
         Path screenshot = Files.createDirectories(KEPT).resolve(scheme + "-" + place.replaceAll("\\W", "-") + ".png");
         Path dom = root.resolve("dom.html");
         Path log = root.resolve("chromium.log");
@@ -121,7 +140,7 @@ class PageInBrowserTest {
                         "--enable-logging=stderr",
                         "--screenshot=" + screenshot,
                         "--dump-dom",
-                        root.resolve("target/mocklesstester/index.html").toUri() + "#" + place)
+                        root.resolve("target/mocklesstester/" + file).toUri() + "#" + place)
                 .redirectOutput(dom.toFile())
                 .redirectError(log.toFile())
                 .start();
