@@ -1,6 +1,6 @@
 """Runs the diff goal on pairs of neighbouring releases, and says which fixes of their release notes it has found.
 
-`fixes.tsv` has the fixes with an issue key that change behaviour, from each library's `changes.xml`.
+`fixes.tsv` has the fixes in each library's `changes.xml` that have an issue key, and change behaviour in that release.
 """
 
 import csv

@@ -84,10 +84,10 @@ class DiffTest {
         project.write("billing/src/main/java/billing/Fee.java", fee("billing", "model.Invoice.fee()"));
         project.shell("mv web ..").succeed();
         project.replace("pom.xml", "<module>web</module>", "<!-- web -->");
-        project.replace("settings.gradle.kts", ", \"web\"", " /* web */");
+        project.replace("settings.gradle.kts", ", \"web\")", ") // web");
         committed(project).shell("mv ../web .").succeed();
         project.replace("pom.xml", "<!-- web -->", "<module>web</module>");
-        project.replace("settings.gradle.kts", " /* web */", ", \"web\"");
+        project.replace("settings.gradle.kts", ") // web", ", \"web\")");
         project.replace(invoice, "490", "590");
 
         String parallel = tool == Tool.MAVEN ? "-T2" : "--parallel";
@@ -115,7 +115,7 @@ class DiffTest {
 
         for (String old :
                 List.of("repository/diffsample/frameworks/0.9/frameworks-0.9.jar", "diffsample:frameworks:0.9")) {
-            assertHas(diff(tool, project, "against=" + old).succeed().output(), "from " + old);
+            assertHas(diff(tool, project, "against=" + old).succeed().output(), old + ".");
             assertDiffers(tool, project, ".", "490", "590");
         }
     }
@@ -227,7 +227,7 @@ class DiffTest {
     /** @param dependency an artifact to depend on, or none if it is empty */
     private static void useLocalRepository(Project project, String dependency) throws IOException {
         String xml =
-                "<repositories><repository><id>local</id><url>${project.baseUri}repository</url></repository></repositories>";
+                "<repositories><repository><id>made</id><url>${project.baseUri}repository</url></repository></repositories>";
         String script = "apply from: '../sample.gradle'\nrepositories { exclusiveContent {\n"
                 + "  forRepository { maven { url = uri('repository') } }\n  filter { includeGroup 'diffsample' }\n} }\n";
         if (!dependency.isEmpty()) {

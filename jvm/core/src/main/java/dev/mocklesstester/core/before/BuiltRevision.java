@@ -8,6 +8,7 @@ import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.io.Store;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.project.OutsideValues;
+import dev.mocklesstester.core.project.Secrets;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +81,12 @@ final class BuiltRevision {
             Optional<String> failure = build.run(checkout, listings);
             if (failure.isPresent()) {
                 String output = failure.get().replace(checkout.copyOf(revision.top) + File.separator, "");
-                throw notBuilt(job, revision, output, folder.resolve("build.log"));
+                // A word in the paths of the build files, such as the tool's name, is no secret.
+                Secrets secrets = job.project()
+                        .outside()
+                        .secrets()
+                        .notStatedIn(build.files().toString());
+                throw notBuilt(job, revision, secrets.hideIn(output), folder.resolve("build.log"));
             }
             BuiltRevision built = new BuiltRevision();
             built.keep(listings, checkout, folder, job.project().outside());
@@ -131,8 +137,7 @@ final class BuiltRevision {
                 + " compare with a jar of the old revision: {option:against=JAR}.");
     }
 
-    private static MocklessException notBuilt(Job job, Revision revision, String output, Path log) {
-        String shown = job.project().outside().secrets().hideIn(output);
+    private static MocklessException notBuilt(Job job, Revision revision, String shown, Path log) {
         Disk.writeText(log, shown);
         List<String> errors = shown.lines()
                 .map(ERROR_LINE::matcher)

@@ -2,7 +2,6 @@ package dev.mocklesstester.core.before;
 
 import dev.mocklesstester.core.MocklessException;
 import dev.mocklesstester.core.io.Disk;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +21,8 @@ import java.util.stream.Stream;
 /** A copy of the user's repository at an old revision. Making it writes nothing to their tree or their repository. */
 public final class Checkout {
     private static final String SUBMODULE_MODE = "160000";
+    /** A larger ignored file is a dump or a download, and not what a build needs. */
+    private static final long MOST_BYTES_BORROWED = 128 << 20;
     /** Ignored files in such folders are the output of a build or a tool, and not what a build needs. */
     private static final Pattern OUTPUT =
             Pattern.compile("(.*/)?(target|build|out|bin|node_modules|\\.(?!mvn/)[^/]+)/.*|.*\\.(class|log)");
@@ -74,8 +75,16 @@ public final class Checkout {
             ignored.addAll(git.list("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"));
             for (String folder : List.copyOf(ignored)) {
                 if (folder.endsWith("/") && !OUTPUT.matcher(folder).matches()) {
-                    Disk.filesBelow(revision.top.resolve(folder)).stream()
-                            .map(file -> folder + file.toString().replace(File.separatorChar, '/'))
+                    git
+                            .list(
+                                    "ls-files",
+                                    "-z",
+                                    "--others",
+                                    "--ignored",
+                                    "--exclude-standard",
+                                    "--",
+                                    ":(literal)" + folder)
+                            .stream()
                             .filter(file -> file.matches(".*\\.(jar|pom|module)|(.*/)?src/\\w+/resources/.*"))
                             .forEach(ignored::add);
                 }
@@ -90,6 +99,7 @@ public final class Checkout {
                                 .map(revision.top::resolve),
                         buildFiles.stream().filter(file -> !file.startsWith(revision.top)))
                 .filter(file -> Files.isRegularFile(file) && file.getRoot().equals(revision.top.getRoot()))
+                .filter(file -> Files.isReadable(file) && file.toFile().length() <= MOST_BYTES_BORROWED)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

@@ -45,7 +45,7 @@ class SinceTest {
         top = temp.resolve("the repository");
         module = new SampleBuild(top.resolve("apps/shop"));
         module.options.put("since", "main");
-        module.write(".gitignore", "/target\n/classes\nlocal.properties\n");
+        module.write(".gitignore", "/target\n/classes\nlocal.properties\n/lib\n");
         module.write(RESOURCES + "price.txt", "490");
         git(top, "init", "--initial-branch=main");
         commit();
@@ -99,7 +99,8 @@ class SinceTest {
         git(library, "mv", "old.txt", "new.txt");
         git(library, "commit", "-m", "Rename");
         module.write("local.properties", "password=hunter22");
-        module.write("untracked.txt", "");
+        List.of("untracked.txt", "lib/driver.jar", "lib/data.csv", "target/shop.jar")
+                .forEach(name -> module.write(name, ""));
         buildFiles.add(module.write("../../../parent.xml", "").normalize());
 
         before();
@@ -110,6 +111,7 @@ class SinceTest {
                         "library/old.txt",
                         "apps/shop/.gitignore",
                         "apps/shop/local.properties",
+                        "apps/shop/lib/driver.jar",
                         "apps/shop/" + RESOURCES + "price.txt"),
                 checkouts.get(0));
         assertFalse(workFolderHolds("hunter22"));
