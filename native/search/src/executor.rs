@@ -260,6 +260,10 @@ pub enum MistakeKind {
     DroppedAssignment,
     /// Another getter, field, parameter or constant of the same type is used, or a method with the opposite name.
     Sibling,
+    /// The code always goes one way at a condition.
+    DroppedCondition,
+    /// A loop ends where it should go on with its next element.
+    EarlyExit,
 }
 
 #[derive(Clone, Debug, Default)]

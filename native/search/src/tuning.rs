@@ -622,7 +622,7 @@ pub const AFTER_LAST_DIFFERENCE_SHARE: f64 = 0.15;
 /// From here on, internal members and sample files may serve to reach a change.
 pub const UNREACHED_CHANGE_SHARE: f64 = 0.35;
 /// An example that passes `null` waits until here for one that does not.
-pub const ODD_SUSPECT_SHARE: f64 = 0.1;
+pub const ODD_SUSPECT_SHARE: f64 = 0.2;
 pub const MOST_INVESTIGATING_PART: f64 = 0.4;
 pub const DIFF_PATIENCE_PER_PROBE: u64 = 2_000;
 pub const ROUNDS_PER_TURN_ONCE_REACHED: u64 = 3;
@@ -666,6 +666,15 @@ pub const FLOAT_TOLERANCE: f64 = 2e-5;
 pub const MISTAKES_SHARE: f64 = 0.07;
 pub const MISTAKES_END: f64 = 1.05;
 pub const TESTS_FOR_MISTAKES_SHARE: f64 = 0.05;
+/// The search for tests of the mistakes that are then left. It gets only time that coverage and mutants have not used.
+pub const MISTAKE_SEARCH_SHARE: f64 = 0.3;
+/// That search adds this many tests, or one for so many of the class's others if that is more.
+pub const LEAST_SEARCHED_TESTS: usize = 12;
+pub const TESTS_PER_SEARCHED_TEST: usize = 2;
+pub const SEARCHED_TEST_ODDNESS: u32 = 14;
+/// A test may be so much odder for each mistake that only it notices, up to this number of them.
+pub const ODDNESS_PER_MISTAKE: u32 = 6;
+pub const MOST_MISTAKES_COUNTED: usize = 2;
 pub const DRAFTS_PER_MISTAKE: usize = 3;
 pub const NEIGHBOURS_PER_MISTAKE: usize = 2;
 pub const MOST_MISSED_MISTAKES: usize = 10;

@@ -102,9 +102,11 @@ impl<'a> Examples<'a> {
             Ok(confirmed) => confirmed,
             Err(why) => return Ok(Err(format!("{why}\n{text}"))),
         };
-        let [was, now] = [&difference.was, &difference.now].map(|outcome| match outcome.is_crash() {
-            true => shown_crash(outcome, confirmed.failure.as_ref()),
-            false => shown_outcome(outcome),
+        let both_return = matches!((&difference.was, &difference.now), (Outcome::Gave(_), Outcome::Gave(_)));
+        let [was, now] = [&difference.was, &difference.now].map(|outcome| match outcome {
+            _ if outcome.is_crash() => shown_crash(outcome, confirmed.failure.as_ref()),
+            Outcome::Gave(Some(value)) if value.is_vague() && !both_return => shown_outcome(&Outcome::Gave(None)),
+            _ => shown_outcome(outcome),
         });
         let name = call.as_ref().map_or_else(|| target.binary(), signature);
         let namesakes = found.iter().filter(|it| it.call == call).count();

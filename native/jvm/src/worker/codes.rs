@@ -42,7 +42,10 @@ codes! {
         Construct, CallStatic, Call, GetStatic, GetField, SetField, Value, Cast, ArrayOf, ArrayOfLength, ListOf, SetOf,
         LambdaNothing, LambdaConstant, LambdaFirstParameter, Inherited, Each,
     }
-    MistakeKind { EmptiedBody, ReturnedInput, SwappedArguments, DroppedCall, DroppedAssignment, Sibling }
+    MistakeKind {
+        EmptiedBody, ReturnedInput, SwappedArguments, DroppedCall, DroppedAssignment, Sibling, DroppedCondition,
+        EarlyExit,
+    }
     OperandKind { Integers, Reals, Texts, Part, Pattern }
     Tag { Null, Boolean, Byte, Char, Short, Int, Long, Float, Double, String, Class, Bytes, Chars, Variable }
 }

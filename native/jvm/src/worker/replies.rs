@@ -58,6 +58,8 @@ impl Reader<'_> {
                 codes::MistakeKind::DroppedCall => MistakeKind::DroppedCall,
                 codes::MistakeKind::DroppedAssignment => MistakeKind::DroppedAssignment,
                 codes::MistakeKind::Sibling => MistakeKind::Sibling,
+                codes::MistakeKind::DroppedCondition => MistakeKind::DroppedCondition,
+                codes::MistakeKind::EarlyExit => MistakeKind::EarlyExit,
             };
             mistakes.list.push(Mistake { id, kind, method, line });
         }

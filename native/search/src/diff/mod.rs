@@ -134,7 +134,7 @@ struct DiffSearch<'a, 'b, 'c> {
     own: Vec<usize>,
     tallies: &'c mut [Tally],
     confirm: Confirm<'c>,
-    /// The changes that cause a confirmed difference at a public caller.
+    /// The changes that cause a confirmed difference at a public caller, with no `null` passed.
     explained: BTreeSet<usize>,
     /// The search ends after this many runs that do nothing new.
     patience: u64,
@@ -227,7 +227,7 @@ impl DiffSearch<'_, '_, '_> {
             let (causes, is_public) = (difference.causes.clone(), difference.is_public);
             if (self.confirm)(difference)? {
                 let before = self.explained.len();
-                self.explained.extend(causes.iter().filter(|_| is_public));
+                self.explained.extend(causes.iter().filter(|_| is_public && !suspect.is_odd));
                 if self.explained.len() > before {
                     self.last_find = self.spent();
                 }

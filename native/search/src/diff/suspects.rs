@@ -55,7 +55,8 @@ pub(super) struct Suspect {
     /// The changes that it runs.
     pub changes: Vec<usize>,
     burden: u32,
-    is_odd: bool,
+    /// Whether it passes `null`.
+    pub is_odd: bool,
     rounds: u32,
 }
 
@@ -129,7 +130,10 @@ impl Suspects {
         let (is_internal, burden) = (!is_public(catalog, &program), composer.burden(&program));
         let call = program.statements[catalog.last_target_call(&program)].op.id;
         let sort = self.sort_of(is_internal, kind, call, observed_run);
-        if self.waiting.get(&sort).is_some_and(|known| known.burden <= burden) || self.is_worn_out(&sort) {
+        let has_null = (0..program.len()).any(|position| mockless_rules::passes_null(&program, position));
+        if self.waiting.get(&sort).is_some_and(|known| (known.is_odd, known.burden) <= (has_null, burden))
+            || self.is_worn_out(&sort)
+        {
             return Ok(true);
         }
         let Some((outcomes, run)) = versions.difference((catalog, meter), &program, LoaderScope::Search, MOST_STEPS)?
@@ -137,11 +141,10 @@ impl Suspects {
             return Ok(false);
         };
         let sort = self.sort_of(is_internal, outcomes.kind(&program), call, &run);
-        if self.waiting.get(&sort).is_some_and(|known| known.burden <= burden) {
+        let is_odd = has_null || catalog.passes_hidden_null(&program, &run);
+        if self.waiting.get(&sort).is_some_and(|known| (known.is_odd, known.burden) <= (is_odd, burden)) {
             return Ok(true);
         }
-        let has_null = (0..program.len()).any(|position| mockless_rules::passes_null(&program, position));
-        let is_odd = has_null || catalog.passes_hidden_null(&program, &run);
         let rounds = self.waiting.get(&sort).map_or(0, |known| known.rounds);
         let changes = run.trace.map(|trace| trace.changes).unwrap_or_default();
         self.waiting.insert(sort.clone(), Suspect { program, sort, changes, burden, is_odd, rounds });
@@ -175,18 +178,26 @@ impl Suspects {
             let alike = self.examples_like(it);
             let is_needed = if it.sort.is_internal {
                 is_ending && is_new && self.examples.iter().all(|(_, causes)| !is_subset(causes, &it.changes))
+            } else if it.is_odd {
+                is_new && alike.count() == 0 && (is_ending || (has_waited && spent > ODD_SUSPECT_SHARE))
             } else if is_ending {
                 alike.count() == 0
             } else {
                 let (count, is_repeat) = (alike.clone().count(), alike.clone().any(|sort| sort.call == it.sort.call));
                 let is_wanted = is_new || (count < EXAMPLES_OF_A_KIND && !is_repeat);
-                is_wanted && has_waited && (!it.is_odd || spent > ODD_SUSPECT_SHARE)
+                is_wanted && has_waited
             };
             is_needed && !self.is_worn_out(&it.sort)
         };
         let rank = |it: &&Suspect| {
             let sort = &it.sort;
-            (sort.is_internal, self.examples_like(it).count(), self.tries(sort), sort.kind != Kind::NewCrash, it.burden)
+            (
+                (sort.is_internal, it.is_odd),
+                self.examples_like(it).count(),
+                self.tries(sort),
+                sort.kind != Kind::NewCrash,
+                it.burden,
+            )
         };
         let sort = self.waiting.values().filter(is_due).min_by_key(rank)?.sort.clone();
         *self.tried.entry((sort.is_internal, sort.kind, sort.call)).or_default() += 1;

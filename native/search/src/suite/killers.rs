@@ -42,7 +42,7 @@ impl SuiteBuilder<'_, '_> {
         mut live: Vec<usize>,
         share: f64,
     ) -> Result<Vec<Program>, Stopped> {
-        let mut states = vec![MutantState::default(); self.mutants.len()];
+        let mut states = vec![MutantState::default(); self.mutant_methods.len()];
         let all = live.clone();
         self.meter.stage_end = Some(share);
         let start = self.meter.elapsed();

@@ -86,6 +86,7 @@ impl SuiteBuilder<'_, '_> {
             let allowed = PLAIN_ODDNESS
                 + ODDNESS_PER_PROBE * probes as u32
                 + ODDNESS_PER_KILL * kills as u32
+                + ODDNESS_PER_MISTAKE * (it.kills.len() - kills).min(MOST_MISTAKES_COUNTED) as u32
                 + if is_alone { ODDNESS_OF_ONLY_TEST } else { 0 };
             debug!(it.excess, probes, kills, program = edit::brief(&it.test.program), "weighed an odd test");
             if it.excess > allowed {

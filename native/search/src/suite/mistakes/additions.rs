@@ -1,5 +1,5 @@
 //! Finds plain tests for the mistakes that no kept test can notice on its own path, such as a dropped check of an
-//! argument, or a field that `equals` forgets. Each is a near copy of a kept test.
+//! argument, or a field that `equals` forgets. Near copies of the kept tests are tried first, and then a search.
 
 use fixedbitset::FixedBitSet;
 use mockless_model::{Arg, Literal, Program};
@@ -8,6 +8,7 @@ use tracing::debug;
 use super::{Missed, throws, whole_job};
 use crate::edit;
 use crate::executor::{Ending, Observed, Stopped};
+use crate::explore::Archive;
 use crate::suite::SuiteBuilder;
 use crate::suite::draft::Draft;
 use crate::tuning::*;
@@ -32,7 +33,7 @@ impl SuiteBuilder<'_, '_> {
                 if throws(parent) {
                     continue;
                 }
-                let own = mistakes.iter().copied().filter(|&it| self.may_earn_a_test(parent, it));
+                let own = mistakes.iter().copied().filter(|&it| self.may_earn_a_test(&parent.own, it));
                 let mut aims = missed.take_turn(own);
                 if aims.is_empty() || added.len() >= most || self.meter.is_late(end) {
                     continue;
@@ -40,7 +41,7 @@ impl SuiteBuilder<'_, '_> {
                 for program in self.noticing_neighbours(parent, &aims, is_refusal)? {
                     if added.len() < most
                         && !self.meter.is_late(end)
-                        && let Some(draft) = self.plain_draft(program, &aims)?
+                        && let Some(draft) = self.plain_draft(program, &aims, PLAIN_ODDNESS)?
                     {
                         debug!(program = edit::brief(&draft.base), "added a test for a mistake");
                         draft.remove_killed(&mut aims);
@@ -53,11 +54,47 @@ impl SuiteBuilder<'_, '_> {
         Ok(added)
     }
 
-    /// A method that the existing tests run earns none, since those never meet the mistakes and may well notice them.
-    fn may_earn_a_test(&self, parent: &Draft, mistake: usize) -> bool {
+    /// Gives some of the time that is left to the `live` mistakes, as the search for mutant killers does to PIT's.
+    /// `kept` is the number of tests so far.
+    pub(super) fn search_for_mistakes(
+        &mut self,
+        archive: &Archive,
+        drafts: &[Draft],
+        kept: usize,
+        live: &mut Vec<usize>,
+    ) -> Result<Vec<Draft>, Stopped> {
+        let end = (self.meter.spent() + MISTAKE_SEARCH_SHARE).min(MUTANT_SEARCH_ENDS);
+        let mut aims: Vec<usize> = live.iter().copied().filter(|&it| self.may_earn_a_test(self.wanted, it)).collect();
+        if aims.is_empty() || self.meter.spent() >= end {
+            return Ok(Vec::new());
+        }
+        let kills_more = self.kills_more;
+        let mut killers = self.find_killers(archive, drafts, aims.clone(), end)?;
+        self.kills_more = kills_more;
+        killers.sort_by_cached_key(|program| self.composer.burden(program));
+        let mut added = Vec::new();
+        for program in killers {
+            if added.len() >= LEAST_SEARCHED_TESTS.max(kept / TESTS_PER_SEARCHED_TEST)
+                || self.meter.is_late(MISTAKES_END)
+            {
+                break;
+            }
+            if let Some(draft) = self.plain_draft(program, &aims, SEARCHED_TEST_ODDNESS)? {
+                debug!(program = edit::brief(&draft.base), "found a test for a mistake");
+                draft.remove_killed(&mut aims);
+                draft.remove_killed(live);
+                added.push(draft);
+            }
+        }
+        Ok(added)
+    }
+
+    /// Whether a test that hits these probes may be added for the mistake. A method that the existing tests run earns
+    /// none, since those never meet the mistakes and may well notice them.
+    fn may_earn_a_test(&self, hit: &FixedBitSet, mistake: usize) -> bool {
         let (layout, method) = (self.composer.catalog.layout, self.mutant_methods[mistake]);
         let has = |probes: &FixedBitSet| probes.ones().any(|probe| Some(layout.probes[probe].method) == method);
-        has(&parent.own) && has(self.wanted) && !has(&layout.baseline)
+        has(hit) && has(self.wanted) && !has(&layout.baseline)
     }
 
     /// For each of the mistakes, the plainest few variants of the parent in which it changes something.
@@ -94,7 +131,7 @@ impl SuiteBuilder<'_, '_> {
     }
 
     /// A tidy draft of the program, if it notices one of the mistakes and has natural values and real objects.
-    fn plain_draft(&mut self, program: Program, aims: &[usize]) -> Result<Option<Draft>, Stopped> {
+    fn plain_draft(&mut self, program: Program, aims: &[usize], most_oddness: u32) -> Result<Option<Draft>, Stopped> {
         if aims.is_empty() {
             return Ok(None);
         }
@@ -106,7 +143,7 @@ impl SuiteBuilder<'_, '_> {
         let job = whole_job(&draft, &draft.own);
         self.tidy_draft(&mut draft, &job)?;
         let oddness = self.composer.strangeness(&draft.base) + self.composer.catalog.unreality(&draft.base);
-        Ok((oddness <= PLAIN_ODDNESS && self.is_provable(&draft)?).then_some(draft))
+        Ok((oddness <= most_oddness && self.is_provable(&draft)?).then_some(draft))
     }
 }
 

@@ -74,6 +74,8 @@ impl SuiteBuilder<'_, '_> {
         }
         let added = self.drafts_for_mistakes(drafts, &parents, &mut missed)?;
         drafts.extend(added);
+        let searched = self.search_for_mistakes(archive, drafts, parents.len(), &mut missed.live)?;
+        drafts.extend(searched);
         missed.live.retain(|mistake| parents.iter().any(|(_, mistakes)| mistakes.contains(mistake)));
         debug!(all = self.mistakes.list.len(), missed = ?self.describe(&missed.live), "steered by mistakes");
         Ok(())

@@ -19,6 +19,12 @@ public final class Mistake {
     /** Writes the code that runs in the instruction's place. It takes and leaves the same types on the stack. */
     final Consumer<InstructionAdapter> code;
 
+    /** For a dropped condition, whether its jump is now always taken, or else never. There is no code then. */
+    boolean alwaysJumps;
+
+    /** For an early exit, the index of the label after the loop. There is no code then. */
+    int exit;
+
     Mistake(
             MistakeKind kind,
             String className,

@@ -23,9 +23,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** Lists the {@link Mistake}s that could be made in one method. */
 final class Mistakes {
     /** Each mistake costs a run for each test that reaches it. An emptied body does not count towards these limits. */
-    private static final int MOST_PER_METHOD = 24;
+    private static final int MOST_PER_METHOD = 64;
 
-    private static final int MOST_PER_CLASS = 400;
+    private static final int MOST_PER_CLASS = 600;
 
     private static final Set<String> COMMUTATIVE = Set.of("min", "max", "equals", "deepEquals", "hash", "sum");
     private static final Set<String> TEXT_BUILDERS = Set.of("java/lang/StringBuilder", "java/lang/StringBuffer");
@@ -44,7 +44,7 @@ final class Mistakes {
         this.siblings = siblings;
     }
 
-    static List<Mistake> of(byte[] original, Siblings siblings) {
+    static List<Mistake> of(byte[] original, List<Mutant> mutants, Siblings siblings) {
         ClassNode owner = new ClassNode();
         new ClassReader(original).accept(owner, ClassReader.EXPAND_FRAMES);
         List<Mistake> all = new ArrayList<>();
@@ -61,7 +61,9 @@ final class Mistakes {
             }
             // No test states a hash code's value, so none could notice a slip in it.
             if (!method.name.equals("hashCode")) {
-                slips.addAll(spread(new Mistakes(owner, method, siblings).find(), MOST_PER_METHOD));
+                List<Mistake> own = new Mistakes(owner, method, siblings).find();
+                own.addAll(FlowMistakes.of(owner, method, mutants));
+                slips.addAll(spread(own, MOST_PER_METHOD));
             }
         }
         all.addAll(spread(slips, MOST_PER_CLASS));

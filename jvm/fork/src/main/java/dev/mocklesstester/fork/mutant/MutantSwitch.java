@@ -82,6 +82,11 @@ public final class MutantSwitch {
         return (left == right) ^ fires(negationId);
     }
 
+    /** Passes on the value of a condition, unless the mistake is on that has made it always true or always false. */
+    public static boolean forced(boolean value, int trueId, int falseId) {
+        return value ^ fires(value ? falseId : trueId);
+    }
+
     public static int increment(int value, int step, int id) {
         // `iinc` has 16 bits for the step, so negating -32768 changes nothing.
         int opposite = (short) -step;

@@ -116,7 +116,7 @@ public final class Mutants {
         List<Mutant> own =
                 list.stream().filter(mutant -> mutant.className().equals(name)).collect(Collectors.toList());
         int firstId = own.isEmpty() ? 0 : list.indexOf(own.get(0));
-        List<Mistake> found = original == null ? List.of() : Mistakes.of(original, siblings);
+        List<Mistake> found = original == null ? List.of() : Mistakes.of(original, own, siblings);
         while (!found.isEmpty()) {
             try {
                 woven.put(name, Schemata.weave(original, own, firstId, found, list.size() + mistakes.size()));

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.mutant;
 
+import dev.mocklesstester.fork.wire.Codes.MistakeKind;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +71,19 @@ final class Schemata {
         Frames frames = new Frames(owner, method);
         for (int position = 0; position < instructions.length; position++) {
             AbstractInsnNode instruction = instructions[position];
-            Map<Integer, Mistake> mistakes = mistakesById.getOrDefault(position, Map.of());
+            Map<Integer, Mistake> mistakes = new TreeMap<>();
+            Map<Boolean, Integer> dropped = new HashMap<>();
+            mistakesById.getOrDefault(position, Map.of()).forEach((id, mistake) -> {
+                if (mistake.kind == MistakeKind.DROPPED_CONDITION) {
+                    dropped.put(mistake.alwaysJumps, id);
+                } else if (mistake.kind == MistakeKind.EARLY_EXIT) {
+                    code.insertBefore(
+                            instruction,
+                            askAndJump(id, Opcodes.IFNE, (LabelNode) instructions[mistake.exit]).instructions);
+                } else {
+                    mistakes.put(id, mistake);
+                }
+            });
             LabelNode done = new LabelNode();
             mistakes.forEach((id, mistake) -> code.insertBefore(instruction, detour(id, mistake, frames, done)));
 
@@ -79,7 +92,7 @@ final class Schemata {
             if (ids == null) {
                 frames.pass(instruction);
             } else {
-                after.add(new Site(method, instruction, ids, frames).weave());
+                after.add(new Site(method, instruction, ids, dropped, frames).weave());
             }
             if (mistakes.values().stream().anyMatch(mistake -> !mistake.returns())) {
                 after.add(target(done, frames));
@@ -93,18 +106,24 @@ final class Schemata {
 
     /** Returns code that makes the mistake and jumps to {@code done} if it is switched on, and otherwise goes on. */
     private static InsnList detour(int id, Mistake mistake, Frames frames, LabelNode done) {
-        MethodNode buffer = new MethodNode();
-        InstructionAdapter emit = new InstructionAdapter(buffer);
         LabelNode kept = new LabelNode();
-        emit.iconst(id);
-        emit.invokestatic(Type.getInternalName(MutantSwitch.class), "fires", "(I)Z", false);
-        buffer.instructions.add(new JumpInsnNode(Opcodes.IFEQ, kept));
-        mistake.code.accept(emit);
+        MethodNode buffer = askAndJump(id, Opcodes.IFEQ, kept);
+        mistake.code.accept(new InstructionAdapter(buffer));
         if (!mistake.returns()) {
             buffer.instructions.add(new JumpInsnNode(Opcodes.GOTO, done));
         }
         buffer.instructions.add(target(kept, frames));
         return buffer.instructions;
+    }
+
+    /** Returns code that asks whether the mistake is switched on, and then has this jump. */
+    private static MethodNode askAndJump(int id, int opcode, LabelNode target) {
+        MethodNode buffer = new MethodNode();
+        InstructionAdapter emit = new InstructionAdapter(buffer);
+        emit.iconst(id);
+        emit.invokestatic(Type.getInternalName(MutantSwitch.class), "fires", "(I)Z", false);
+        buffer.instructions.add(new JumpInsnNode(opcode, target));
+        return buffer;
     }
 
     /** A nop follows, since the next instruction may have a frame of its own, and two cannot share an offset. */

@@ -25,12 +25,20 @@ final class Site {
     private final AbstractInsnNode original;
     private final int opcode;
     private final Map<Change, Integer> ids;
+    private final Map<Boolean, Integer> dropped;
     private final Frames frames;
     private final MethodNode buffer = new MethodNode();
     private final InsnList code = buffer.instructions;
     private final InstructionAdapter emit = new InstructionAdapter(buffer);
 
-    Site(MethodNode method, AbstractInsnNode original, Map<Change, Integer> ids, Frames frames) {
+    /** @param dropped the ids of the mistakes that drop a jump's condition, by whether it then always jumps */
+    Site(
+            MethodNode method,
+            AbstractInsnNode original,
+            Map<Change, Integer> ids,
+            Map<Boolean, Integer> dropped,
+            Frames frames) {
+        this.dropped = dropped;
         this.returnType = Type.getReturnType(method.desc);
         this.original = original;
         this.opcode = original.getOpcode();
@@ -69,7 +77,7 @@ final class Site {
             }
             ask("same", Change.NEGATED_CONDITION, Type.BOOLEAN_TYPE, OBJECT, OBJECT);
             boolean whenSame = opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ;
-            code.add(new JumpInsnNode(whenSame ? Opcodes.IFNE : Opcodes.IFEQ, target));
+            jumpIf(whenSame, target);
             return;
         }
         boolean withZero = opcode <= Opcodes.IFLE;
@@ -80,7 +88,17 @@ final class Site {
         emit.iconst(ids.getOrDefault(Change.BOUNDARY, MutantSwitch.NONE));
         emit.iconst(ids.getOrDefault(Change.NEGATED_CONDITION, MutantSwitch.NONE));
         emit.invokestatic(SWITCH, "compare", "(IIIII)Z", false);
-        code.add(new JumpInsnNode(Opcodes.IFNE, target));
+        jumpIf(true, target);
+    }
+
+    /** Jumps if the boolean on the stack has this value. */
+    private void jumpIf(boolean value, LabelNode target) {
+        if (!dropped.isEmpty()) {
+            emit.iconst(dropped.getOrDefault(value, MutantSwitch.NONE));
+            emit.iconst(dropped.getOrDefault(!value, MutantSwitch.NONE));
+            emit.invokestatic(SWITCH, "forced", "(ZII)Z", false);
+        }
+        code.add(new JumpInsnNode(value ? Opcodes.IFNE : Opcodes.IFEQ, target));
     }
 
     private void increment(IincInsnNode increment) {

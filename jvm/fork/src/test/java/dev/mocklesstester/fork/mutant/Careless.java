@@ -36,4 +36,15 @@ final class Careless {
         left *= 2;
         return this;
     }
+
+    static String filtered() {
+        StringBuilder letters = new StringBuilder();
+        for (char next : "ab-c".toCharArray()) {
+            if (next == '-') {
+                continue;
+            }
+            letters.append(next);
+        }
+        return letters.toString();
+    }
 }

@@ -50,6 +50,16 @@ class MistakesTest {
         assertTrue(results("text", MistakeKind.SIBLING, "text").contains("ab"));
     }
 
+    @Test
+    void droppedConditionAlwaysGoesOneWay() throws Exception {
+        assertEquals(List.of("ab-c", ""), results("filtered", MistakeKind.DROPPED_CONDITION, "filtered"));
+    }
+
+    @Test
+    void loopEndsEarlyAtEachPlaceWhereItWouldGoOn() throws Exception {
+        assertEquals(List.of("ab", "a"), results("filtered", MistakeKind.EARLY_EXIT, "filtered"));
+    }
+
     /** Returns what a method gives under each mistake of this kind in the method {@code place}. */
     private static List<String> results(String called, MistakeKind kind, String place) throws Exception {
         Class<?> woven = new Subject(CARELESS, MUTANTS::weave).loadClass(Careless.class.getName());
