@@ -20,6 +20,7 @@ fn each_result_is_written_as_it_was_read() {
     check_round_trip::<Generation>("generation");
     check_round_trip::<StagedChanges>("change-set");
     check_round_trip::<record::Record>("refresh");
+    check_round_trip::<mockless_goal_diff::record::Record>("diff");
     check_round_trip::<Vec<Event>>("events");
 }
 
@@ -31,6 +32,7 @@ fn the_request_has_exactly_the_fields_of_the_sample() {
     check_fields::<Request>(&request);
     check_fields::<ProjectModel>(&request["project"]);
     check_fields::<TestJvm>(&request["project"]["testJvm"]);
+    check_fields::<mockless_goal_diff::Before>(&request["before"]);
     check_fields::<Options>(&request["options"]);
     check_fields::<LlmOptions>(&request["options"]["llm"]);
     check_fields::<ProbeCount>(&request["baselineProbes"]["shop/Cart"]);

@@ -1,6 +1,6 @@
 //! The types of `diff/result.json`. `docs/diff.md` describes the fields.
 
-use mockless_search::diff::Kind;
+pub use mockless_search::diff::Kind;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -74,8 +74,8 @@ impl Difference {
             Kind::Exception => ("diff.exception", "Changed exception"),
             Kind::Result => ("diff.result", "Changed result"),
             Kind::State => ("diff.state", "Changed state"),
-            Kind::Collaborator => ("diff.collaborator", "Changed effect on another object"),
-            Kind::FixedCrash => ("diff.fixed-crash", "Crash gone"),
+            Kind::Collaborator => ("diff.collaborator", "Changed effect on a collaborator"),
+            Kind::FixedCrash => ("diff.fixed-crash", "Fixed crash"),
         }
     }
 }
