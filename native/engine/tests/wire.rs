@@ -48,6 +48,8 @@ fn each_enum_has_exactly_the_constants_of_the_sample() {
     check_constants::<Action>("ChangeAction");
     check_constants::<record::Action>("RefreshAction");
     check_constants::<SurvivorStatus>("SurvivorStatus");
+    check_constants::<mockless_goal_diff::record::Kind>("DifferenceKind");
+    check_constants::<mockless_goal_diff::record::Status>("ChangeStatus");
     check_constants::<SkipCode>("SkipCode");
 }
 

@@ -63,8 +63,7 @@ impl Difference {
     pub fn title(&self) -> String {
         let class = self.class.rsplit(['.', '$']).next().unwrap_or(&self.class);
         let call = if self.method == "<init>" { format!("new {class}") } else { format!("{class}.{}", self.method) };
-        let access = if self.is_public { "" } else { " (seen only through members that are not public)" };
-        format!("{} in {call}{access}", self.rule().1)
+        format!("{}{} in {call}", self.rule().1, if self.is_public { "" } else { " (not public)" })
     }
 
     /// The id and the words of its kind.
@@ -74,7 +73,7 @@ impl Difference {
             Kind::Exception => ("diff.exception", "Changed exception"),
             Kind::Result => ("diff.result", "Changed result"),
             Kind::State => ("diff.state", "Changed state"),
-            Kind::Collaborator => ("diff.collaborator", "Changed effect on a collaborator"),
+            Kind::Collaborator => ("diff.collaborator", "Changed call to a collaborator"),
             Kind::FixedCrash => ("diff.fixed-crash", "Fixed crash"),
         }
     }

@@ -68,6 +68,8 @@ public final class Compared {
 
         public String testSource;
         public boolean canBeAccepted;
+        /** Whether the example uses only what is public. */
+        public boolean isPublic = true;
     }
 
     public static final class Change {

@@ -130,7 +130,7 @@ final class DiffOutline {
 
         Example(Compared.Difference difference) {
             this.difference = difference;
-            this.title = titleOf(difference.kind);
+            this.title = titleOf(difference.kind) + (difference.isPublic ? "" : " (not public)");
             this.subject = difference.className + "#" + difference.method;
             this.isCrash = difference.kind == Compared.Kind.NEW_CRASH;
         }
