@@ -671,6 +671,8 @@ pub const MISTAKE_SEARCH_SHARE: f64 = 0.3;
 /// That search adds this many tests, or one for so many of the class's others if that is more.
 pub const LEAST_SEARCHED_TESTS: usize = 12;
 pub const TESTS_PER_SEARCHED_TEST: usize = 2;
+pub const STATEMENTS_OF_ONE_LINE: usize = 2;
+pub const LINES_PER_TEST: usize = 3;
 pub const SEARCHED_TEST_ODDNESS: u32 = 14;
 /// A test may be so much odder for each mistake that only it notices, up to this number of them.
 pub const ODDNESS_PER_MISTAKE: u32 = 6;

@@ -100,12 +100,13 @@ impl Outcomes {
         differs.then_some(Outcomes { was, now })
     }
 
-    /// Does not yet tell a result from state. A crash on a `null` that the caller passes is the caller's fault.
+    /// Does not yet tell a result from state. A crash is the caller's fault if it passes `null`, or an input that
+    /// the old version refused.
     pub fn kind(&self, program: &Program) -> Kind {
         let is_fair = (0..program.len()).all(|position| !mockless_rules::passes_null(program, position));
         match (&self.was, &self.now) {
             (Outcome::Gave(_), Outcome::Gave(_)) => Kind::Result,
-            (_, now) if now.is_crash() && is_fair => Kind::NewCrash,
+            (Outcome::Gave(_), now) if now.is_crash() && is_fair => Kind::NewCrash,
             (was, _) if was.is_crash() && is_fair => Kind::FixedCrash,
             _ => Kind::Exception,
         }

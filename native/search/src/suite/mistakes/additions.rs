@@ -72,9 +72,11 @@ impl SuiteBuilder<'_, '_> {
         let mut killers = self.find_killers(archive, drafts, aims.clone(), end)?;
         self.kills_more = kills_more;
         killers.sort_by_cached_key(|program| self.composer.burden(program));
-        let mut added = Vec::new();
+        let (mut added, most) = (Vec::new(), LEAST_SEARCHED_TESTS.max(kept / TESTS_PER_SEARCHED_TEST));
         for program in killers {
-            if added.len() >= LEAST_SEARCHED_TESTS.max(kept / TESTS_PER_SEARCHED_TEST)
+            // One call with plain values will be a line in a list of examples, and costs a reader less than a test.
+            let lines = added.iter().filter(|it: &&Draft| it.base.len() <= STATEMENTS_OF_ONE_LINE).count();
+            if added.len() - lines + lines / LINES_PER_TEST >= most
                 || self.meter.is_late(MISTAKES_END)
             {
                 break;

@@ -28,6 +28,13 @@ final class Mistakes {
     private static final int MOST_PER_CLASS = 600;
 
     private static final Set<String> COMMUTATIVE = Set.of("min", "max", "equals", "deepEquals", "hash", "sum");
+
+    /** The input that shows such a call to be dropped also shows its arguments to be swapped. */
+    private static final Set<String> REPLACEMENTS = Set.of("replace", "replaceAll", "replaceFirst");
+
+    /** An overload that hands on 0 gets this in its place. A 1 is often rounded down, or means the same. */
+    private static final int OTHER_DEFAULT = 10;
+
     private static final Set<String> TEXT_BUILDERS = Set.of("java/lang/StringBuilder", "java/lang/StringBuffer");
     private static final Type OBJECT = Type.getType(Object.class);
 
@@ -88,6 +95,8 @@ final class Mistakes {
                 inCall((MethodInsnNode) instruction);
             } else if (instruction instanceof FieldInsnNode && !leadsToThrow(instruction)) {
                 inFieldAccess((FieldInsnNode) instruction);
+            } else if (instruction.getOpcode() == Opcodes.ICONST_0 || instruction.getOpcode() == Opcodes.ICONST_1) {
+                inDefault(instruction);
             }
             position++;
         }
@@ -101,7 +110,8 @@ final class Mistakes {
             return;
         }
         Type[] parameters = Type.getArgumentTypes(call.desc);
-        for (int first = 0; first < parameters.length && !COMMUTATIVE.contains(call.name); first++) {
+        boolean maySwap = !COMMUTATIVE.contains(call.name) && !REPLACEMENTS.contains(call.name);
+        for (int first = 0; first < parameters.length && maySwap; first++) {
             int second = first + 1;
             while (second < parameters.length && !parameters[second].equals(parameters[first])) {
                 second++;
@@ -116,6 +126,19 @@ final class Mistakes {
                 .ifPresent(name -> add(
                         MistakeKind.SIBLING,
                         code -> code.visitMethodInsn(call.getOpcode(), call.owner, name, call.desc, call.itf)));
+    }
+
+    /** Changes the flag or the zero that a method hands on as the last argument to another of its class. */
+    private void inDefault(AbstractInsnNode constant) {
+        MethodInsnNode call = constant.getNext() instanceof MethodInsnNode ? (MethodInsnNode) constant.getNext() : null;
+        Type[] parameters = call == null || !call.owner.equals(owner.name) ? new Type[0] : Type.getArgumentTypes(call.desc);
+        Type last = parameters.length == 0 ? Type.VOID_TYPE : parameters[parameters.length - 1];
+        boolean isZero = constant.getOpcode() == Opcodes.ICONST_0;
+        if (last.equals(Type.BOOLEAN_TYPE)) {
+            add(MistakeKind.SIBLING, code -> code.iconst(isZero ? 1 : 0));
+        } else if (last.equals(Type.INT_TYPE) && isZero && call.name.equals(method.name)) {
+            add(MistakeKind.SIBLING, code -> code.iconst(OTHER_DEFAULT));
+        }
     }
 
     private void swapArguments(MethodInsnNode call, Type[] parameters, int first, int second) {
