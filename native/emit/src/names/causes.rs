@@ -98,10 +98,8 @@ fn when(subject: &str, predicate: &str, weight: Weight) -> Circumstance {
 /// An argument that is null, empty, negative or the like.
 fn edge(view: &TestView, proof: &Proof) -> Option<Circumstance> {
     let Cause::Argument { place, .. } = proof.cause else { return None };
-    let edge = match view.arg(place)?.var().map(|var| view.statement(var)) {
-        Some(_) if view.is_empty_collection(place) => "Empty".to_owned(),
-        _ => values::edge(view.literal(place)?)?,
-    };
+    let is_empty = view.arg(place)?.var().is_some() && view.is_empty_collection(place);
+    let edge = if is_empty { "Empty".to_owned() } else { values::edge(view.literal(place)?)? };
     let name = view.input_name(place);
     // Zero is an ordinary offset or index, and set-up is often left null or empty where the test is not about it.
     let weight = match (proof.is_decisive, place.0 == view.test.focus) {

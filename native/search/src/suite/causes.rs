@@ -216,10 +216,7 @@ fn is_other_kind((one, other): (&Snapshot, &Snapshot)) -> bool {
 
 fn change(before: &Snapshot, after: &Snapshot) -> Change {
     let amount = |value: &Snapshot| match value {
-        Snapshot::Literal(Literal::Boolean(_) | Literal::Char(_)) => None,
-        Snapshot::Literal(Literal::Float(value)) => Some(f64::from(*value)),
-        Snapshot::Literal(Literal::Double(value)) => Some(*value),
-        Snapshot::Literal(literal) => literal.bits().map(|(_, value)| value as f64),
+        Snapshot::Literal(literal) => crate::values::amount_of(literal),
         Snapshot::Content(Expected::Elements(items)) => Some(items.len() as f64),
         Snapshot::Content(Expected::Value(value)) if !matches!(value, Value::Optional(_)) => {
             value.items().map(|items| items.len() as f64)
