@@ -154,7 +154,7 @@ pub struct Run {
     /// How many things the run did, in the target or its callees, that no earlier run did.
     pub novelty: u32,
     pub reads_clock_or_chance: bool,
-    /// It is there only if two versions are compared, and in the new one only if the run hit a changed line.
+    /// It is there only if two versions are compared, and in the new one only if the run met changed code.
     pub trace: Option<Trace>,
     pub comparisons: Vec<Comparison>,
     /// The value of each statement before `at`. It is empty unless [`Detail::Values`] was asked for.
@@ -170,9 +170,18 @@ pub struct Trace {
     pub results: u64,
     /// A hash of the objects' fields too, and of what the changed methods returned to their callers.
     pub state: u64,
-    /// How often a changed line was run, and the numbers of those changes in order.
+    /// How often a changed line was run, or a changed method called.
     pub hits: u32,
+    /// The numbers of the changes whose lines were run, and of those whose methods were called. Both are in order.
     pub changes: Vec<usize>,
+    pub entered: Vec<usize>,
+}
+
+impl Trace {
+    /// The changes whose lines were run, or else those that were passed by.
+    pub fn met(&self) -> &[usize] {
+        if self.changes.is_empty() { &self.entered } else { &self.changes }
+    }
 }
 
 /// The parts of a run that depend on the clock, chance, the environment or the machine.

@@ -64,6 +64,28 @@ fn a_change_in_an_internal_class_is_followed_to_a_public_caller_through_hidden_s
 
 #[test]
 #[ignore = "slow"]
+fn a_statement_that_has_left_its_branch_and_a_shorter_list_show_by_their_content() {
+    let words = r#"import java.util.*;
+    public class Words {
+        public static List<String> kept(String word) {
+            List<String> kept = new ArrayList<>();
+            if (word.length() > 3) {
+                kept.add("long");
+                «kept.add(word);|»
+            }
+            «|else { kept.add("short"); }»
+            return kept;
+        }
+    }"#;
+
+    let compared = compare(&[("Words.java", words)]);
+
+    assert!(compared.statuses().iter().all(|(_, status)| *status == Status::Differs), "{:?}", compared.record);
+    assert!(compared.record.differences.iter().all(|it| it.kind == Kind::Result), "{:?}", compared.record);
+}
+
+#[test]
+#[ignore = "slow"]
 fn what_a_collaborator_is_given_is_compared() {
     let mailer = "public interface Mailer { void send(String to, String text); }";
     let greeter = r#"public class Greeter {

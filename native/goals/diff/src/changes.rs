@@ -155,6 +155,7 @@ impl Changes {
         for hunk in hunks {
             let change = self.list.len();
             let places = hunk.lines.iter().map(|&line| MarkPlace::Line { line, change });
+            let places = places.chain(revertible.map(|_| MarkPlace::Entry { change }));
             self.new_marks.list.extend(places.map(|place| Mark { method: member.clone(), place }));
             self.mark_starts(&users);
             self.list.push(Change {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use mockless_emit::{Refactoring, Style, Suite};
 use mockless_java::shown::shown;
 use mockless_jvm::source::wire::Failure;
-use mockless_model::{ClassName, Expected, Member, Test, TestBody, TestId, TestOrigin};
+use mockless_model::{ClassName, Expected, Literal, Member, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_project::{EngineError, Event, Events, lock};
 use mockless_search::diff::{Difference, Expects, Kind, Outcome};
@@ -170,11 +170,18 @@ fn test_class_of(target: &ClassName, class: &ClassName, method: &str, found: &[E
 fn shown_outcome(outcome: &Outcome) -> String {
     match outcome {
         Outcome::Gave(None) => "no exception".to_owned(),
+        Outcome::Gave(Some(Expected::Equals(Literal::Bytes(bytes)))) if is_text(bytes) => {
+            format!("the bytes of {}", shown(&Expected::Equals(Literal::string(&String::from_utf8_lossy(bytes)))))
+        }
         Outcome::Gave(Some(expected)) => shown(expected),
         Outcome::Threw { class, message, .. } => shown(&Expected::throws(class.clone(), message.clone())),
         Outcome::Endless => "does not end".to_owned(),
         Outcome::Broke(why) => format!("throws {}", why.trim_start_matches("java.lang.")),
     }
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    bytes.len() > 1 && bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
 }
 
 /// Adds what the fresh JVM saw: the error that ended a long run, and the line that threw.

@@ -103,7 +103,8 @@ impl Reader<'_> {
 
     fn trace(&mut self) -> Option<Trace> {
         let (results, state) = (self.i64()? as u64, self.i64()? as u64);
-        Some(Trace { results, state, hits: self.i32()? as u32, changes: self.list(Reader::count)? })
+        let hits = self.i32()? as u32;
+        Some(Trace { results, state, hits, changes: self.list(Reader::count)?, entered: self.list(Reader::count)? })
     }
 
     /// Gives `Some(None)` if the run read nothing that varies.

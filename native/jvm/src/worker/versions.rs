@@ -63,6 +63,8 @@ pub enum MarkPlace {
         line: u32,
         change: usize,
     },
+    /// Tells that the method of this change was called, whether or not its lines are run.
+    Entry { change: usize },
     /// Adds what the method returns to the run's hash.
     Returns,
 }
@@ -102,7 +104,8 @@ impl Worker<'_> {
             match *place {
                 MarkPlace::Start { change } => frame.count(0).count(change),
                 MarkPlace::Line { line, change } => frame.count(line as usize).count(change),
-                MarkPlace::Returns => frame.optional_index(None).count(0),
+                MarkPlace::Returns => frame.raw(&(-1i32).to_be_bytes()).count(0),
+                MarkPlace::Entry { change } => frame.raw(&(-2i32).to_be_bytes()).count(change),
             };
         }
         self.call(&frame, |_| Some(()))

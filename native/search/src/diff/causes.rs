@@ -19,11 +19,15 @@ pub(super) fn of(
     program: &Program,
     now: &Outcome,
 ) -> Result<Vec<usize>, Stopped> {
-    let ran = changes_in(&meter.coverage_of(program, LoaderScope::Confirm, MOST_STEPS)?).to_vec();
+    let Some(trace) = meter.coverage_of(program, LoaderScope::Confirm, MOST_STEPS)?.trace else { return Ok(Vec::new()) };
+    let has_run_lines = |change: &usize| trace.changes.iter().any(|it| changes[*it].revertible == changes[*change].revertible);
+    let mut ran: Vec<usize> = trace.entered.iter().copied().filter(|change| !has_run_lines(change)).collect();
+    ran.extend(&trace.changes);
+    ran.sort_unstable();
     let mut methods: Vec<&Member> = ran.iter().filter_map(|&change| changes[change].revertible.as_ref()).collect();
     methods.dedup();
     if ran.len() < 2 || methods.is_empty() || methods.len() > MOST_REVERTED_METHODS {
-        return Ok(ran);
+        return Ok(trace.met().to_vec());
     }
     let (mut causes, mut unclear) = (Vec::new(), Vec::new());
     for method in methods {
@@ -46,10 +50,10 @@ pub(super) fn of(
     }
     causes.sort_unstable();
     causes.dedup();
-    Ok(if causes.is_empty() { ran } else { causes })
+    Ok(if causes.is_empty() { trace.met().to_vec() } else { causes })
 }
 
-/// The position of the last statement that runs a changed line, or else of the last statement.
+/// The position of the last statement that meets changed code, or else of the last statement.
 pub(super) fn last_changed_call(meter: &mut Meter, program: &Program) -> Result<usize, Stopped> {
     let prefixes: Vec<Program> = (1..=program.len()).map(|length| edit::prefix(program, length)).collect();
     let runs = meter.coverage(&prefixes, LoaderScope::Search, MANY_STEPS)?;

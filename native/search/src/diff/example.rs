@@ -32,6 +32,9 @@ pub(super) fn of<'a>(
     let shrunk = shrink(composer, meter, versions, suspect)?;
     for program in [shrunk, suspect.program.clone()] {
         let Some(outcomes) = steady_outcomes(&composer.catalog, meter, versions, &program)? else { continue };
+        if is_refused_by_jdk(meter, &program, &outcomes)? {
+            return Ok(None);
+        }
         let call = causes::last_changed_call(meter, &program)?;
         let causes = causes::of(&composer.catalog, meter, changes, &program, &outcomes.now)?;
         let (mut test, expects) = test_of(composer, meter, (&program, call), &outcomes)?;
@@ -74,6 +77,21 @@ fn steady_outcomes(
         !moves && other.was != first.now && other.now != first.was
     });
     Ok(is_steady.then_some(first))
+}
+
+/// Whether the example itself makes a container of the JDK throw, by asking for an element that only one version has.
+/// That is a difference in content, which a read shows. A container that has become read-only is news of its own.
+fn is_refused_by_jdk(meter: &mut Meter, program: &Program, Outcomes { was, now }: &Outcomes) -> Result<bool, Stopped> {
+    let is_refusal = |it: &Outcome| {
+        matches!(it, Outcome::Threw { class, .. } if !class.is("java/lang/UnsupportedOperationException"))
+    };
+    let last = program.len() - 1;
+    let is_of_jdk = program.statements[last].op.member().is_some_and(|it| it.owner.package().starts_with("java/"));
+    if !is_of_jdk || !(is_refusal(was) || is_refusal(now)) {
+        return Ok(false);
+    }
+    let runs = meter.coverage(&[edit::prefix(program, last), program.clone()], LoaderScope::Search, MOST_STEPS)?;
+    Ok(runs[0].steps == runs[1].steps)
 }
 
 fn shrink<'a>(

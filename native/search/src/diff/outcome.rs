@@ -107,7 +107,7 @@ impl Outcomes {
         match (&self.was, &self.now) {
             (Outcome::Gave(_), Outcome::Gave(_)) => Kind::Result,
             (Outcome::Gave(_), now) if now.is_crash() && is_fair => Kind::NewCrash,
-            (was, _) if was.is_crash() && is_fair => Kind::FixedCrash,
+            (was, Outcome::Gave(_)) if was.is_crash() && is_fair => Kind::FixedCrash,
             _ => Kind::Exception,
         }
     }

@@ -51,7 +51,7 @@ impl Parents {
         if run.ending == Ending::OverBudget {
             return;
         }
-        for change in run.trace.iter().flat_map(|trace| &trace.changes) {
+        for change in run.trace.iter().flat_map(|trace| if hint == Hint::None { &trace.changes } else { trace.met() }) {
             let Some(Pool { reaching, infected, .. }) = self.0.get_mut(change) else { continue };
             for (pool, most) in [(reaching, MOST_REACHING_PARENTS), (infected, MOST_INFECTED_PARENTS)] {
                 let is_wanted = is_novel || pool.len() < FEWEST_PARENTS || composer.chance.odds(PARENT_DRIFT_ODDS);

@@ -11,7 +11,7 @@ use crate::budget::Meter;
 use crate::catalog::Catalog;
 use crate::compose::Composer;
 use crate::edit;
-use crate::executor::{Ending, LoaderScope, Observed, Run, Stopped};
+use crate::executor::{Ending, LoaderScope, Observed, Run, Stopped, Trace};
 use crate::standing::is_api;
 use crate::suite::SuiteBuilder;
 use crate::tuning::*;
@@ -146,13 +146,13 @@ impl Suspects {
             return Ok(true);
         }
         let rounds = self.waiting.get(&sort).map_or(0, |known| known.rounds);
-        let changes = run.trace.map(|trace| trace.changes).unwrap_or_default();
+        let changes = run.trace.map(|trace| trace.met().to_vec()).unwrap_or_default();
         self.waiting.insert(sort.clone(), Suspect { program, sort, changes, burden, is_odd, rounds });
         Ok(true)
     }
 
     fn sort_of(&self, is_internal: bool, kind: Kind, call: u32, run: &Run) -> Sort {
-        let changes = run.trace.iter().flat_map(|trace| &trace.changes);
+        let changes = run.trace.iter().flat_map(Trace::met);
         let is_open = |change: &&usize| self.examples.iter().all(|(_, causes)| !causes.contains(change));
         Sort { is_internal, kind, call, open: changes.filter(is_open).copied().collect() }
     }

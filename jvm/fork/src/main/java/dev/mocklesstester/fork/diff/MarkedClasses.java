@@ -12,10 +12,11 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Puts marks into the changed classes, which every loader then takes in place of those on the classpath. */
 public final class MarkedClasses {
-    /** These two stand in the place of a line: for the start of a method, and for each of its returns. */
+    /** These stand in the place of a line. Rust's {@code MarkPlace} explains them. */
     private static final int START = 0;
 
     private static final int RETURNS = -1;
+    private static final int ENTRY = -2;
 
     private MarkedClasses() {}
 
@@ -39,6 +40,8 @@ public final class MarkedClasses {
     private static void mark(MethodNode method, int line, int change) {
         if (line == RETURNS) {
             MarkWeaver.markReturns(method);
+        } else if (line == ENTRY) {
+            MarkWeaver.markEntry(method, change);
         } else if (line == START) {
             MarkWeaver.markStart(method, change);
         } else {

@@ -12,6 +12,7 @@ public final class Marks {
     public static boolean reportsEveryRun;
 
     private static final BitSet HIT = new BitSet();
+    private static final BitSet ENTERED = new BitSet();
     private static int hits;
     private static long returned;
 
@@ -19,6 +20,7 @@ public final class Marks {
 
     public static void reset() {
         HIT.clear();
+        ENTERED.clear();
         hits = 0;
         returned = 0;
     }
@@ -35,10 +37,18 @@ public final class Marks {
     public static void write(Output out) {
         out.i32(hits).i32(HIT.cardinality());
         HIT.stream().forEach(out::i32);
+        out.i32(ENTERED.cardinality());
+        ENTERED.stream().forEach(out::i32);
     }
 
     public static void hit(int change) {
         HIT.set(change);
+        hits++;
+    }
+
+    /** A change can also show where its lines are passed by, as when a statement has moved into an {@code else}. */
+    public static void enter(int change) {
+        ENTERED.set(change);
         hits++;
     }
 

@@ -16,6 +16,10 @@ public final class MarkWeaver {
         method.instructions.insert(hit(change));
     }
 
+    public static void markEntry(MethodNode method, int change) {
+        method.instructions.insert(new Instructions().push(change).call(Marks.class, "enter", "(I)V"));
+    }
+
     public static void markLine(MethodNode method, int line, int change) {
         for (AbstractInsnNode node : method.instructions.toArray()) {
             AbstractInsnNode first = node instanceof LineNumberNode && ((LineNumberNode) node).line == line
