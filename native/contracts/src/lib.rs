@@ -5,6 +5,7 @@ mod deviations;
 mod doc;
 mod oracle;
 mod parts;
+mod preconditions;
 mod promises;
 mod snippet;
 pub mod trial;
@@ -16,6 +17,7 @@ use mockless_model::contract::{Oracle, Source};
 pub use deviations::deviation;
 pub use oracle::{comment, read as read_oracles, simple_params};
 pub use parts::{Part, parts};
+pub use preconditions::excuses_crash;
 pub use promises::promises;
 
 macro_rules! contracts {

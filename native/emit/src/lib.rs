@@ -4,6 +4,7 @@ mod assertion;
 mod block_text;
 mod body;
 mod callee;
+mod crash_test;
 mod fakes;
 mod file;
 mod fixture;
@@ -30,6 +31,7 @@ mod telling;
 mod typed;
 mod web;
 
+pub use crash_test::render_crash_test;
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};

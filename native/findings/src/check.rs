@@ -32,7 +32,7 @@ pub struct Checked {
     /// How many oracles and Javadoc promises apply to the class. `clauses_tried` counts those seen to hold or to fail.
     clauses: usize,
     clauses_tried: usize,
-    executions: u64,
+    pub(crate) executions: u64,
     /// The classes whose Javadoc admits to breaking a clause, each with the words that say so.
     deviations: BTreeMap<String, String>,
     pub notes: Vec<String>,
@@ -74,7 +74,7 @@ impl Specification {
     ) -> Result<Checked, EngineError> {
         let module = contracts.module;
         let clauses = self.oracles.len() + self.promises.len();
-        let mut checked = Checked { class: self.target.binary(), clauses, ..Checked::default() };
+        let mut checked = Checked { clauses, ..Checked::of(&self.target) };
         let mut subject = Subject::new(&module.index, &self.target);
         let mut session = Session::new(worker, subject.target_classes.clone());
         let layout = match session.load() {
@@ -149,6 +149,10 @@ fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]
 }
 
 impl Checked {
+    pub fn of(class: &ClassName) -> Checked {
+        Checked { class: class.binary(), ..Checked::default() }
+    }
+
     fn given_up(mut self, problem: &str) -> Checked {
         self.notes.push(format!("Its contracts could not be checked: {}", first_line(problem)));
         self
@@ -160,12 +164,15 @@ impl Checked {
             1 => ", 1 finding".to_owned(),
             count => format!(", {count} findings"),
         };
+        if self.clauses == 0 {
+            return format!("{}: looked for crashes{found}", self.class);
+        }
         format!("{}: tried {} of {} clauses{found}", self.class, self.clauses_tried, self.clauses)
     }
 }
 
 /// Whether the block only builds real objects, with no lambda or anonymous class of its own.
-fn builds_only_real_objects(block: &Block) -> bool {
+pub(crate) fn builds_only_real_objects(block: &Block) -> bool {
     let pieces = block.declarations.iter().chain([&block.body]).flat_map(|code| &code.0);
     let text: String = pieces.map(|piece| if let Piece::Text(text) = piece { text } else { "T" }).collect();
     let has_a_body = |creation: &str| {

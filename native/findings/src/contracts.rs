@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use mockless_jvm::CompiledBlock;
-use mockless_model::contract::Oracle;
-use mockless_model::{Block, ClassName, Origin};
+use mockless_model::contract::{Finding, Oracle};
+use mockless_model::{Block, ClassName, Member, Origin};
 use mockless_module::Module;
 use mockless_project::{EngineError, lock};
 
@@ -16,15 +16,22 @@ pub struct Contracts<'a> {
     pub module: &'a Module<'a>,
     catalogue: OnceLock<Vec<Oracle>>,
     compiled: Mutex<HashMap<Arc<Block>, Option<CompiledBlock>>>,
+    /// The crashes whose tests have failed in a fresh JVM so far, by id.
+    pub(crate) crashes: Mutex<HashMap<String, Finding>>,
 }
 
 impl<'a> Contracts<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Contracts { module, catalogue: OnceLock::new(), compiled: Mutex::default() }
+        Contracts { module, catalogue: OnceLock::new(), compiled: Mutex::default(), crashes: Mutex::default() }
     }
 
     pub fn catalogue(&self) -> &[Oracle] {
         self.catalogue.get_or_init(|| mockless_contracts::catalogue(&self.module.index))
+    }
+
+    /// Whether the method's declaration or Javadoc allows the exception, or with `None` a call that never ends.
+    pub fn excuses_crash(&self, method: &Member, exception: Option<&ClassName>) -> bool {
+        mockless_contracts::excuses_crash(&self.module.knowledge, method, exception)
     }
 
     /// Compiles oracles, each given with the type whose contract it checks, and returns those that compile.

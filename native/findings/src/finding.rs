@@ -2,7 +2,7 @@
 
 use mockless_contracts::simple_params;
 use mockless_emit::{Refactoring, Style, Suite};
-use mockless_gate::{Change, ChangeSet, FailingTest, Gate};
+use mockless_gate::{Change, ChangeSet, FailingTest, FailsBy, Gate};
 use mockless_model::contract::{Finding, Source};
 use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Test};
 use mockless_module::Module;
@@ -16,18 +16,32 @@ pub(super) fn reproduce(
     claims: &Claims,
     breach: &Breach,
 ) -> Result<Result<Finding, String>, EngineError> {
-    let (mut finding, test_class) = describe(module, target, claims, breach);
-    let dropped = |why: &str| Ok(Err(format!("A suspected breach in {} is not reported: {why}.", finding.id)));
-    // Write the test in ASCII, so that the file is right under any encoding.
-    let style = module.style.style(&module.index, Some(target));
-    let style = Style { encoding: mockless_java::Encoding::ASCII, tag: None, base_class: None, ..style };
+    let (finding, test_class) = describe(module, target, claims, breach);
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
+    let style = style(module, target);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
-    let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {
-        return dropped("its test could not be written");
-    };
+    let test = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source)));
+    prove(module, finding, test_class, test, FailsBy::Assertion)
+}
+
+/// The style of a finding's test. It is written in ASCII, so that the file is right under any encoding.
+pub(super) fn style(module: &Module, target: &ClassName) -> Style {
+    let style = module.style.style(&module.index, Some(target));
+    Style { encoding: mockless_java::Encoding::ASCII, tag: None, base_class: None, ..style }
+}
+
+/// Gives the finding its test, a method's name and a file's source, if that fails as it should. Else it gives a note.
+pub(super) fn prove(
+    module: &Module,
+    mut finding: Finding,
+    test_class: ClassName,
+    test: Option<(String, String)>,
+    fails_by: FailsBy,
+) -> Result<Result<Finding, String>, EngineError> {
+    let dropped = |why: &str| Ok(Err(format!("A suspected fault in {} is not reported: {why}.", finding.id)));
+    let Some((name, source)) = test else { return dropped("its test could not be written") };
     let (text, file) = (with_heading(&source, &finding), module.settings.work_dir.join(&finding.test));
-    let test = FailingTest { class: test_class, method: name, text: text.clone(), file };
+    let test = FailingTest { class: test_class, method: name, text: text.clone(), file, fails_by };
     let change_set = ChangeSet { changes: vec![Change::Demonstrate(test)], fakes: &[] };
     if let Err(skip) = Gate::new(module).check(&change_set)?.swap_remove(0).outcome {
         return dropped(&skip.reason);
@@ -64,19 +78,10 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
         .map(|node| node.child(mockless_java::syntax::Role::Name).unwrap_or(node).line());
     let in_class_file = || Some(module.index.code(class)?.method(&member.name, &member.descriptor)?.lines?.0);
     let line = line.or_else(in_class_file);
-    let name = if &**method == "<init>" { class.local().rsplit('$').next().unwrap_or_default() } else { method };
-    let params = if descriptor.is_empty() { String::new() } else { format!("({})", simple_params(&member)) };
-    let subject = if descriptor.is_empty() { simple(class) } else { format!("{}.{name}", simple(class)) };
-
-    let namesakes = info.iter().flat_map(|info| &info.methods).filter(|it| it.name == *method && !it.flags.is_bridge());
-    let told_apart = if namesakes.count() > 1 { params.replace("[]", "Array") } else { String::new() };
-    let words = format!("{} {} {told_apart}", class.local(), if &**method == "<init>" { "constructor" } else { name });
-    let capital =
-        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
-    let local: String = words.split(|it: char| !it.is_alphanumeric()).map(capital).collect();
-    let test_class = ClassName::new(format!("{}/{local}FindingTest", target.package()).trim_start_matches('/'));
+    let subject = if descriptor.is_empty() { simple(class) } else { format!("{}.{}", simple(class), name_of(&member)) };
+    let test_class = test_class(module, target, &member, "");
     let finding = Finding {
-        id: format!("{}#{name}{params}", class.binary()),
+        id: id_of(&member),
         class: class.binary(),
         method: method.to_string(),
         disagrees_with: breach.other_suspect.as_ref().map(ClassName::binary),
@@ -94,6 +99,31 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
     (finding, test_class)
 }
 
+pub(super) fn id_of(method: &Member) -> String {
+    format!("{}#{}{}", method.owner.binary(), name_of(method), params_of(method))
+}
+
+/// The class of the test for a finding in this method. `detail` tells it from those of the method's other findings.
+pub(super) fn test_class(module: &Module, target: &ClassName, method: &Member, detail: &str) -> ClassName {
+    let info = module.index.class(&method.owner);
+    let namesakes = info.iter().flat_map(|it| &it.methods).filter(|it| it.name == method.name && !it.flags.is_bridge());
+    let told_apart = if namesakes.count() > 1 { params_of(method).replace("[]", "Array") } else { String::new() };
+    let name = if &*method.name == "<init>" { "constructor" } else { &method.name };
+    let words = format!("{} {name} {told_apart} {detail}", method.owner.local());
+    let capital =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let local: String = words.split(|it: char| !it.is_alphanumeric()).map(capital).collect();
+    ClassName::new(format!("{}/{local}FindingTest", target.package()).trim_start_matches('/'))
+}
+
+fn name_of(method: &Member) -> &str {
+    if &*method.name == "<init>" { method.owner.local().rsplit('$').next().unwrap_or_default() } else { &method.name }
+}
+
+fn params_of(method: &Member) -> String {
+    if method.descriptor.is_empty() { String::new() } else { format!("({})", simple_params(method)) }
+}
+
 /// Returns the method as the source declares it, which for a bridge method is the one that it calls.
 fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<&'c MethodInfo> {
     let method = class.method(name, descriptor)?;
@@ -104,7 +134,10 @@ fn as_written<'c>(class: &'c ClassInfo, name: &str, descriptor: &str) -> Option<
 
 /// Replaces the comment that marks a file as generated with the finding's message, so no later run changes the test.
 fn with_heading(source: &str, finding: &Finding) -> String {
-    let comment =
-        mockless_contracts::comment(&format!("This test fails until the fault is fixed. {}", finding.message));
+    let mut text = format!("This test fails until the fault is fixed. {}", finding.message);
+    if finding.source == Source::Crash {
+        text += " If the fix is to refuse this input, expect that exception here.";
+    }
+    let comment = mockless_contracts::comment(&text);
     mockless_java::marker::replaced(source, comment.trim_end())
 }

@@ -1,7 +1,9 @@
-//! Checks a class against its contracts, and reports the breaches. The goals `generate` and `contracts` share it.
+//! Checks a class for broken contracts and crashes, and reports them. The goals `generate` and `contracts` share it.
 
 mod check;
 mod contracts;
+mod crash_check;
+mod crashes;
 mod finding;
 mod publish;
 mod sarif;
@@ -9,4 +11,6 @@ mod suppressions;
 
 pub use check::{Checked, Specification};
 pub use contracts::Contracts;
+pub use crash_check::check_for_crashes;
+pub use crashes::report_crashes;
 pub use publish::{OracleCounts, Summary, publish, write};

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use mockless_model::contract::Finding;
+use mockless_model::contract::{Finding, Source};
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::ClassResult;
 use serde::Serialize;
 use serde_json::json;
 
+use super::crashes::MARK;
 use super::sarif;
 use super::suppressions::Suppressions;
 use crate::Checked;
@@ -71,6 +72,7 @@ pub fn write(
     let marked = all.into_iter().map(|it| (it.id.clone(), Finding { suppressed: suppressions.cover(&it.id), ..it }));
     let mut findings: BTreeMap<String, Finding> = marked.collect();
     blame_one_of_each_pair(&mut findings);
+    drop_crashes_behind_breaches(&mut findings);
 
     let folder = settings.work_dir.join("findings");
     files::clear(&folder)?;
@@ -94,6 +96,13 @@ fn blame_one_of_each_pair(findings: &mut BTreeMap<String, Finding>) {
     };
     let weight = |finding: &Finding| (all.iter().filter(|other| accuses(other, finding)).count(), finding.id.clone());
     findings.retain(|_, finding| !all.iter().any(|other| accuses(finding, other) && weight(other) > weight(finding)));
+}
+
+/// A method that breaks a clause of the catalogue by crashing, as `toString` can, keeps only that finding.
+fn drop_crashes_behind_breaches(findings: &mut BTreeMap<String, Finding>) {
+    let breaches: Vec<String> =
+        findings.values().filter(|it| it.source == Source::Catalogue).map(|it| it.id.clone()).collect();
+    findings.retain(|id, _| id.split_once(MARK).is_none_or(|(method, _)| breaches.iter().all(|it| it != method)));
 }
 
 #[cfg(test)]

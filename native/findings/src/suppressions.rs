@@ -26,7 +26,8 @@ impl Suppressions {
 
     pub fn cover(&self, id: &str) -> bool {
         let without_params = id.split('(').next().unwrap_or(id);
-        self.0.iter().any(|pattern| pattern.is_match(id) || pattern.is_match(without_params))
+        let method = id.split(crate::crashes::MARK).next().unwrap_or(id);
+        self.0.iter().any(|pattern| [id, method, without_params].iter().any(|form| pattern.is_match(form)))
     }
 }
 

@@ -74,13 +74,22 @@ pub struct Need {
     pub text: Option<PathBuf>,
 }
 
-/// A class with one test method, which is meant to fail on an assertion.
+/// A class with one test method, which is meant to fail.
 pub struct FailingTest {
     pub class: ClassName,
     pub method: String,
     /// The source, which is in ASCII so that it is right under any encoding.
     pub text: String,
     pub file: PathBuf,
+    pub fails_by: FailsBy,
+}
+
+pub enum FailsBy {
+    Assertion,
+    /// An exception of this class comes out of the test.
+    Exception(ClassName),
+    /// The test's own time limit is reached.
+    Timeout,
 }
 
 /// A fake that has a file of its own, since several test classes may use it.

@@ -34,7 +34,7 @@ use mockless_project::{EngineError, Settings};
 pub use accepted::Accepted;
 pub use actual::Question;
 use batch::Batch;
-pub use change::{Action, Change, ChangeSet, FailingTest, FileEdit, Need, Original, Rewrite, SharedFake};
+pub use change::{Action, Change, ChangeSet, FailingTest, FailsBy, FileEdit, Need, Original, Rewrite, SharedFake};
 pub use jvms::{TestJvm, TestJvms};
 pub use remeasure::remeasure;
 pub use results::{Misconduct, Results, TestResult, Tests};

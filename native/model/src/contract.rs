@@ -42,6 +42,8 @@ pub enum Source {
     Catalogue,
     Javadoc,
     Model,
+    /// No documentation is needed to say that code should not crash.
+    Crash,
 }
 
 /// What an oracle's parameter is given.
@@ -83,7 +85,7 @@ pub enum BadValue {
     Negative,
 }
 
-/// A broken contract, with a test that fails because of it. `docs/contracts.md` describes the fields.
+/// A broken contract or a crash, with a test that fails because of it. `docs/contracts.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::arrange::Arrangement;
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
 use crate::chance::{Chance, odds_for_few};
+use crate::crash_search::Suspects;
 use crate::executor::Layout;
 use crate::suited::SuitedValues;
 use crate::tuning::*;
@@ -35,6 +36,7 @@ pub(crate) struct Composer<'a> {
     pub is_row_for_call: bool,
     /// Whether a call is always given the rows that it looks for, and no others.
     pub matches_rows: bool,
+    pub crash_suspects: Suspects,
 }
 
 /// A request for a value of type `ty`. `depth` counts how far it is nested in the arguments of other calls.
@@ -61,6 +63,7 @@ impl<'a> Composer<'a> {
             singles_in_making: Vec::new(),
             is_row_for_call: false,
             matches_rows: false,
+            crash_suspects: Suspects::default(),
         }
     }
 

@@ -9,6 +9,8 @@ use mockless_java::exceptions::Intent;
 use mockless_model::{ClassName, Expected, Extent, Member, Op, Program, Snapshot, Text};
 use serde::{Deserialize, Serialize};
 
+use crate::crash_search::Crash;
+
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
 
@@ -103,6 +105,8 @@ pub enum Detail {
     Coverage,
     Operands,
     Values,
+    /// [`Run::crash`] is filled in full, and a loop that uses up the steps is looked for.
+    Crash,
 }
 
 /// The methods, coverage probes and branches of the target and its nested classes. Other types hold indexes into these.
@@ -149,6 +153,8 @@ pub struct Run {
     /// How many things the run did, in the target or its callees, that no earlier run did.
     pub novelty: u32,
     pub reads_clock_or_chance: bool,
+    /// Where the program crashed, unless it had passed a literal null by then.
+    pub crash: Option<Box<Crash>>,
     pub comparisons: Vec<Comparison>,
     /// The value of each statement before `at`. It is empty unless [`Detail::Values`] was asked for.
     pub values: Vec<Snapshot>,

@@ -8,6 +8,7 @@ mod catalog;
 mod chance;
 mod compose;
 pub mod contract_search;
+pub mod crash_search;
 mod edit;
 pub mod endpoints;
 mod entering;
@@ -81,6 +82,8 @@ pub struct Outcome {
     /// Whether the existing tests leave some accessor uncovered.
     pub has_uncovered_accessors: bool,
     pub obstacles: Obstacles,
+    /// The crashes on fair input that the search met, if [`Subject::crash_excuses`] is set.
+    pub crashes: Vec<crash_search::FairCrash>,
     /// Whether the clock ended the search before it had tried much.
     pub was_short_of_time: bool,
     /// Whether the clock ended the search while it was still finding things, so that more time would give more.
@@ -208,6 +211,7 @@ pub fn run(
         executions: meter.executions,
         statements,
         exploration,
+        crashes: crash_search::after_search(&mut composer, meter.executor, budget),
     })
 }
 

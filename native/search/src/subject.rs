@@ -8,6 +8,7 @@ use mockless_model::{Block, ClassName, Literal, Member, Program, Type};
 use rustc_hash::FxHashSet;
 
 use crate::callers::Callers;
+use crate::crash_search::Excuses;
 use crate::endpoints::Controller;
 use crate::executor::{FixtureOps, Mutant};
 use crate::standing::is_api;
@@ -48,6 +49,8 @@ pub struct Subject<'a> {
     pub sample_files: Vec<SampleFile>,
     /// The exceptions that each method's Javadoc names.
     pub documented: Vec<(Member, ClassName)>,
+    /// Tells which crashes the documentation allows. If it is `None`, the search keeps no crashes.
+    pub crash_excuses: Option<Excuses<'a>>,
     /// Infers the order in which a class's methods must be called. `None` if that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
     /// The conditions in the target that test fields which earlier calls set.
@@ -100,6 +103,7 @@ impl<'a> Subject<'a> {
             file_names: FxHashSet::default(),
             sample_files: Vec::new(),
             documented: Vec::new(),
+            crash_excuses: None,
             protocols: None,
             forks: Vec::new(),
             pool: None,

@@ -737,6 +737,33 @@ pub const ASSERTED_START_OF_ARRAY: i32 = 12;
 pub const LEAST_OBSERVER_EFFICIENCY: f32 = 0.2;
 pub const MOST_FIELDS_A_GETTER_WRITES: usize = 3;
 
+// Searching for crashes.
+/// The part of its budget that a search for crashes alone explores for. The rest is for judging what it found.
+pub const CRASH_EXPLORATION_SHARE: f64 = 0.7;
+/// A line that is covered may still crash on other values, so a search for crashes goes on for longer.
+pub const CRASH_PATIENCE_ONCE_COVERED: u64 = 15_000;
+/// Judging the crashes may take this part of a class's time and so many seconds, or so many runs.
+pub const CRASH_JUDGING_TIME: (f64, f64) = (0.1, 4.0);
+pub const CRASH_JUDGING_RUNS: u64 = 10_000;
+pub const PROGRAMS_PER_CRASH: usize = 4;
+pub const MOST_CRASH_PLACES: usize = 200;
+/// Each reported crash costs a fresh JVM.
+pub const MOST_CRASHES_PER_CLASS: usize = 12;
+pub const MOST_TEXT_CUTS: usize = 150;
+/// A loop is shrunk with the first number of steps, and must then outlast the second.
+pub const SHRINKING_LOOP_STEPS: u32 = 2 * FEW_STEPS;
+pub const ENDLESS_STEPS: u32 = 20 * MANY_STEPS;
+/// If a call ends after more steps than this once one of its numbers is lowered, its work grows with that number.
+pub const STEPS_OF_GROWING_WORK: u32 = MANY_STEPS / 100;
+/// A crash that needs a larger number, or a smaller fraction, is put down to the caller.
+pub const LARGEST_FAIR_NUMBER: f64 = 1e6;
+pub const SMALLEST_FAIR_FRACTION: f64 = 1e-3;
+/// The same for a stack overflow, and for a number within the text that a loop or a stack overflow needs.
+pub const LARGEST_FAIR_DEPTH: f64 = 500.0;
+pub const MOST_FAIR_DIGITS: usize = 4;
+/// An array is filled up to this length, to see whether it was only too short for the call.
+pub const AMPLE_LENGTH: usize = 64;
+
 // Searching for broken contracts.
 pub const CONTRACT_SEARCH_SHARE: f64 = 0.8;
 pub const CONTRACT_BATCH: usize = 64;

@@ -6,6 +6,7 @@ mod generated;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod crashes;
 mod fairness;
 mod generating;
 mod oracles;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use mockless_gate::{Change, FailingTest, Verdict};
+use mockless_gate::{Change, FailingTest, FailsBy, Verdict};
 use mockless_model::{ClassName, SkipCode, TestCase};
 
 use crate::bench::{Bench, assert_noted, int, kept, suite};
@@ -91,7 +91,7 @@ fn a_formatter_must_keep_the_lines_that_a_file_had() {
 fn a_test_that_is_to_show_a_defect_must_fail_on_its_assertion() {
     let is_accepted = |jvms: ScriptedJvms| {
         let (class, text) = (ClassName::new("T"), "class T {\n    void shows() {\n it.bad();\n    }\n}".to_owned());
-        let test = FailingTest { class, method: "shows".to_owned(), text, file: "T.java".into() };
+        let test = FailingTest { class, method: "shows".to_owned(), text, file: "T.java".into(), fails_by: FailsBy::Assertion };
         SHARED.check_on(&jvms, vec![Change::Demonstrate(test)])[0].outcome.is_ok()
     };
 

@@ -1,11 +1,11 @@
-//! The `contracts` goal: looks for breaches of contracts in the selected classes.
+//! The `contracts` goal: looks for broken contracts and crashes in the selected classes.
 
 mod oracles;
 mod validation;
 
 use std::time::Instant;
 
-use mockless_findings::{Contracts, Specification, Summary};
+use mockless_findings::{Checked, Contracts, Specification, Summary, check_for_crashes};
 use mockless_module::{Module, pool};
 use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events};
@@ -13,22 +13,34 @@ use mockless_supply::Supply;
 
 pub use oracles::survey;
 
+/// The clauses may take this share of a class's time. The search for crashes gets what they leave.
+const SHARE_OF_CLAUSES: f64 = 0.5;
+
 /// Leaves the findings, each with a failing test, in `findings/` in the work folder. The time limit counts from `start`.
 pub fn run(module: &Module, start: Instant, events: Events) -> Result<(), EngineError> {
     let targets = module.select()?.targets;
     let (contracts, supply) = (&Contracts::new(module), &Supply::new(module));
     let mut summary = Summary::default();
     let written = oracles::write_for(contracts, &targets, start, events, &mut summary)?;
-    let mut classes: Vec<Specification> =
+    let classes: Vec<Specification> =
         targets.iter().map(|target| Specification::of(contracts, target, &written)).collect();
-    classes.retain(|class| !class.is_empty());
 
     let executions = module.settings.search.executions_per_class;
     let results = pool::run(
         module,
         pool::plan(module, classes.len(), start, events),
         Deadline::NONE,
-        |worker, slice| classes[slice.position].check(contracts, supply, worker, slice.time, executions),
+        |worker, slice| {
+            let (class, target) = (&classes[slice.position], &targets[slice.position]);
+            let (mut checked, mut time) = (Checked::of(&class.target), slice.time);
+            if !class.is_empty() {
+                let start = Instant::now();
+                checked = class.check(contracts, supply, worker, time.mul_f64(SHARE_OF_CLAUSES), executions)?;
+                time -= start.elapsed().min(time.mul_f64(SHARE_OF_CLAUSES));
+            }
+            check_for_crashes(contracts, supply, worker, target, time, &mut checked)?;
+            Ok(checked)
+        },
         |schedule, _, checked| {
             events(Event::Info { message: format!("[{}/{}] {}", schedule.done, schedule.total, checked.in_words()) });
         },

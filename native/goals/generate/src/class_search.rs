@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use mockless_analysis::Knowledge;
 use mockless_jvm::worker::{Failure, Session, Worker, first_line};
-use mockless_model::{ClassName, MethodCode, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
+use mockless_model::{ClassName, Member, MethodCode, Skip, SkipCode, Test, TestBody, TestId, TestOrigin};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::{ExistingKills, Kills};
@@ -46,6 +46,8 @@ pub(crate) fn search(
     searched.awaits_model = module.settings.search.engine != Engine::Search;
     match explore(context, worker, target, time, resumption, &mut searched.result)? {
         Ok((outcome, before)) => {
+            let ClassResult { findings, notes, .. } = &mut searched.result;
+            *findings = mockless_findings::report_crashes(&context.contracts, target, &outcome.crashes, notes)?;
             (searched.goals_met, searched.goals_left) = count_goals(target, &outcome, before.as_ref());
             searched.waited = before.as_ref().filter(|_| resumption.is_none()).map_or(Duration::ZERO, |it| it.waited);
             searched.kills = collect_tests(module, target, outcome, before, &mut searched.result);
@@ -227,6 +229,10 @@ fn explore(
     // A repeatable run does not share objects between classes, or its tests would depend on which came first.
     if is_first && executions.is_none() {
         subject.pool = Some(&context.pool);
+    }
+    let excuses = |method: &Member, thrown: Option<&ClassName>| context.contracts.excuses_crash(method, thrown);
+    if is_first && module.uses(Feature::Contracts) {
+        subject.crash_excuses = Some(&excuses);
     }
     let protocols = |class: &ClassName| knowledge.protocol(class);
     if module.uses(Feature::Protocols) {

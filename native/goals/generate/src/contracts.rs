@@ -42,7 +42,7 @@ pub(crate) fn check_class(
     let mut checked =
         specification.check(&context.contracts, &context.supply, worker, time.mul_f64(SHARE), executions)?;
     searched.result.notes.append(&mut checked.notes);
-    searched.result.findings = checked.findings;
+    searched.result.findings.append(&mut checked.findings);
 
     let breaks_a_promise =
         |test: &TestCase| specification.promises.iter().any(|it| contract_search::breaks(&module.index, test, it));
@@ -75,7 +75,8 @@ fn says_the_same(test: &TestCase, method: &str) -> bool {
 /// Drops the tests that expect anything of a method with a finding, since nobody knows which of its results are right.
 pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
     let (index, before) = (&module.index, searched.candidates());
-    for finding in &searched.result.findings {
+    // No test expects a crash, and what a method gives for other input is not put in doubt by one.
+    for finding in searched.result.findings.iter().filter(|finding| finding.source != Source::Crash) {
         let (class, method) = (ClassName::new(&finding.class), finding.method.as_str());
         let is_related = |other: &ClassName| index.is_subclass(other, &class) || index.is_subclass(&class, other);
         let calls_it =

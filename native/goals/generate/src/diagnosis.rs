@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mockless_model::{ClassName, Skip};
+use mockless_search::crash_search::FairCrash;
 use mockless_search::{Obstacles, Outcome};
 
 /// Gives the likeliest cause. The checks run from the most certain cause to the least.
@@ -33,6 +34,8 @@ pub(crate) fn why_no_tests(class: &ClassName, outcome: &Outcome, allows_fakes: b
         Skip::static_state(&example)
     } else if let Some(example) = example(unlinkable) {
         Skip::missing_class(&example)
+    } else if let Some(FairCrash { fault, .. }) = outcome.crashes.first() {
+        Skip::crashes(&format!("{}#{}", fault.class.local(), fault.method))
     } else if let Some(example) = example(runaway) {
         Skip::runaway(&example)
     } else if outcome.reached.is_clear() {

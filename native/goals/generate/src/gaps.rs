@@ -7,6 +7,7 @@ use mockless_model::{Member, Skip, SkipCode};
 use mockless_module::targets::Target;
 use mockless_results::generation::{ClassResult, Gap};
 use mockless_search::Outcome;
+use mockless_search::crash_search::FairCrash;
 use mockless_search::executor::Layout;
 
 const NOT_REACHED: &str = "not-reached";
@@ -57,6 +58,11 @@ fn cause(target: &Target, method: &Member, open: &[usize], outcome: &Outcome) ->
     if open.iter().all(|&probe| outcome.reached.contains(probe)) {
         return None;
     }
+    let reached = open.iter().filter(|&&probe| outcome.reached.contains(probe)).count();
+    let is_at_fault = |it: &FairCrash| it.fault.class == method.owner && *it.fault.method == *method.name;
+    if reached == 0 && outcome.crashes.iter().any(is_at_fault) {
+        return Some(Skip::crashes(&call).into());
+    }
     let example = |found: &BTreeMap<String, String>| found.get(&call).map(|what| format!("{call}: {what}"));
     let obstacle = (example(&obstacles.blocked).map(|it| Skip::blocked(&it)))
         .or_else(|| example(&obstacles.static_state).map(|it| Skip::static_state(&it)))
@@ -65,7 +71,6 @@ fn cause(target: &Target, method: &Member, open: &[usize], outcome: &Outcome) ->
     if let Some(skip) = obstacle {
         return Some(skip.into());
     }
-    let reached = open.iter().filter(|&&probe| outcome.reached.contains(probe)).count();
     Some(match obstacles.crashes.get(&call) {
         Some(thrown) if reached == 0 && !outcome.was_short_of_time => gap(
             ALWAYS_THROWS,

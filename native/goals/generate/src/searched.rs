@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use mockless_agents::Outcome;
+use mockless_model::contract::Source;
 use mockless_model::{ClassName, Skip, SkipCode, SourceTest};
 use mockless_mutants::Kills;
 use mockless_project::Event;
@@ -41,7 +42,13 @@ impl Searched {
     pub fn followed_by(self, second: Searched) -> Searched {
         let (earlier, later) = (self.result.stats.clone(), second.result.stats.clone());
         let is_failure = second.candidates() == 0 && second.result.mutation.is_none() && self.result.mutation.is_some();
-        let mut better = if second.goals_met < self.goals_met || is_failure { self } else { second };
+        let (mut better, other) = if second.goals_met < self.goals_met || is_failure { (self, second) } else { (second, self) };
+        // Either turn may have met a crash that the other has missed.
+        for crash in other.result.findings.into_iter().filter(|finding| finding.source == Source::Crash) {
+            if better.result.findings.iter().all(|known| known.id != crash.id) {
+                better.result.findings.push(crash);
+            }
+        }
         better.result.stats = Stats {
             seconds: earlier.seconds + later.seconds,
             search_seconds: earlier.search_seconds + later.search_seconds,

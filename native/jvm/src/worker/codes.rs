@@ -35,7 +35,8 @@ codes! {
     Status { Done, Failed }
     Progress { Result, Finished, Hung }
     Scope { Search, Confirm, Varied, Mutants, Recording }
-    Detail { Coverage, Operands, Values }
+    Detail { Coverage, Operands, Values, Crash }
+    CrashKind { None, Null, Index, Cast, Arithmetic, ConcurrentModification, StackOverflow, EndlessLoop }
     Ending { Returned, Threw, Invalid, OverBudget, Blocked, ChangedStaticState, Unlinkable }
     TestEnding { Passed, Failed, OverBudget, Blocked }
     OperationKind {

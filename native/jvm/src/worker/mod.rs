@@ -1,6 +1,7 @@
 //! A warm, guarded JVM in which the search's programs run. It is replaced whenever user code takes it down.
 
 mod codes;
+mod crash;
 mod database;
 mod replies;
 mod session;
@@ -27,11 +28,13 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(45);
 /// costs seconds, since it has to load the project's frameworks again.
 const TARGETS_PER_CHECK: u32 = 25;
 
-const JVM_ARGS: [&str; 3] = [
+const JVM_ARGS: [&str; 4] = [
     // Coverage probes make big methods bigger, past the size at which the JVM stops compiling them.
     "-XX:-DontCompileHugeMethods",
     // Programs throw very often, and filling in a deep stack trace would cost more than the rest of a run.
     "-XX:MaxJavaStackTraceDepth=32",
+    // Without this, optimised code throws exceptions with no stack trace, so a crash would have no place.
+    "-XX:-OmitStackTraceInFastThrow",
     // Without this, the JVM writes and compiles a class for each operation in each loader.
     "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
 ];

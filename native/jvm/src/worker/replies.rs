@@ -92,6 +92,7 @@ impl Reader<'_> {
             distances: self.list(|reader| Some((reader.count()?, reader.f32()?)))?,
             novelty: self.i32()? as u32,
             reads_clock_or_chance: self.flag()?,
+            crash: self.crash()?,
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
             values: if detail == Detail::Values { self.list(Reader::snapshot)? } else { Vec::new() },
             dependence: if scope == LoaderScope::Varied { self.dependence()? } else { None },

@@ -326,6 +326,7 @@ impl Executor for Session<'_, '_> {
             Detail::Coverage => codes::Detail::Coverage,
             Detail::Operands => codes::Detail::Operands,
             Detail::Values => codes::Detail::Values,
+            Detail::Crash => codes::Detail::Crash,
         };
         let head = |session: &mut Self, sent: &[&Observed]| {
             let mut frame = session.frame(Command::Run, sent);

@@ -139,6 +139,10 @@ skips! {
         "each new test would expect behaviour that breaks a contract.",
         "Fix the class or its Javadoc, and run again.";
 
+    BreaksContract: crashes(method: &str)
+        "{method} crashes on fair input, and no test may expect that.",
+        "Fix the crash, for which the findings have a failing test, and run again.";
+
     /// `last_note` says why the last of the class's tests was dropped when they were compiled and rerun.
     NoStableTest: no_stable_test(last_note: &str)
         "none of its tests held up when it was compiled and run again. {last_note}",

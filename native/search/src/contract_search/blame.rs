@@ -10,7 +10,9 @@ use super::case::{Case, Claim, Verdict};
 use super::{Breach, Claims};
 use crate::budget::Meter;
 use crate::compose::Composer;
-use crate::executor::{LoaderScope, Stopped};
+use crate::crash_search::is_half_built;
+use crate::edit;
+use crate::executor::{Detail, LoaderScope, RunOptions, Stopped};
 use crate::tuning::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +44,9 @@ pub(super) fn find(
         Claim::Promise(promise) => return Ok(Some((Culprit::of(&claims.promises[promise].method), None))),
     };
     let Some(program) = case.programs(composer, claims).pop() else { return Ok(None) };
+    if trips_over_unset_field(composer, meter, oracle, case)? {
+        return Ok(None);
+    }
     let run = meter.values_of(program.clone().into(), scope, MANY_STEPS)?;
     let Some(Snapshot::Array(names)) = run.values.get(program.len() - 1) else { return Ok(None) };
     let class = |name: &Literal| Some(ClassName::new(&name.text()?.to_string()));
@@ -49,6 +54,24 @@ pub(super) fn find(
     let culprit = culprit(composer.catalog.index, oracle, &classes);
     classes.extend(program.statements.iter().filter_map(|statement| statement.op.returns.class_name()).cloned());
     Ok(if culprit.is_some() && (claims.excuses)(oracle, &classes) { None } else { culprit })
+}
+
+/// Whether the clause is about `toString`, `hashCode` or `equals`, and that method crashes on a half-built object.
+fn trips_over_unset_field(
+    composer: &mut Composer,
+    meter: &mut Meter,
+    oracle: &Oracle,
+    case: &Case,
+) -> Result<bool, Stopped> {
+    let catalog = &mut composer.catalog;
+    let method = oracle.methods.first().filter(|_| oracle.contract.is("java/lang/Object"));
+    let (Some(method), Some(object)) = (method, case.last().args.first()) else { return Ok(false) };
+    let Some(op) = catalog.jdk_method("java/lang/Object", &method.name, &method.descriptor) else { return Ok(false) };
+    let mut program = edit::prefix(&case.program, case.program.len() - 1);
+    program.push(&catalog.op(op).op, vec![object.clone(); catalog.op(op).params.len()]);
+    let options = RunOptions { scope: LoaderScope::Search, detail: Detail::Crash, steps: MANY_STEPS };
+    let run = meter.run_one(program.clone().into(), options)?;
+    Ok(run.crash.is_some_and(|crash| is_half_built(catalog.index, &program, &crash)))
 }
 
 /// Picks the culprit among the classes of the compared objects. A subclass is blamed before its superclass.

@@ -6,6 +6,7 @@ use mockless_model::{Arg, BlockKind, ClassName, Literal, Member, Nesting, OpKind
 use super::case::{Case, Claim};
 use super::{Claims, blame};
 use crate::catalog::{Catalog, OpId};
+use crate::crash_search::uses_after_close;
 use crate::edit;
 
 const CONTAINERS: [&str; 3] = ["java/util/Collection", "java/util/Map", "java/util/Map$Entry"];
@@ -18,7 +19,8 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
     let setup = &program.statements[..program.len() - usize::from(is_oracle)];
     let is_usable = setup.iter().all(|statement| is_api(catalog, OpId::of(&statement.op)))
         && edit::literals(program).all(|(_, literal)| *literal != Literal::Null)
-        && is_unshared(catalog, program, is_oracle);
+        && is_unshared(catalog, program, is_oracle)
+        && !uses_after_close(program);
     let Claim::Oracle(oracle) = case.claim else { return is_usable };
     let (oracle, last) = (&claims.oracles[oracle], case.last());
     let is_copied = oracle.contract.is("java/io/Serializable");
@@ -36,7 +38,7 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
 }
 
 /// Whether a user of the class could write this operation. Fakes and lambdas are refused, as they keep no contracts.
-pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
+pub(crate) fn is_api(catalog: &Catalog, op: OpId) -> bool {
     let op = &catalog.op(op).op;
     let Some(member) = op.member() else {
         return match &op.kind {
@@ -59,7 +61,7 @@ pub(super) fn is_api(catalog: &Catalog, op: OpId) -> bool {
 }
 
 /// Whether no statement uses a mutable object after it was passed to another, or after a view of it is in use.
-fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bool {
+pub(crate) fn is_unshared(catalog: &Catalog, program: &Program, ends_in_oracle: bool) -> bool {
     let is_mutable = |var: usize| {
         let ty = program.type_of(var);
         (catalog.shape(catalog.type_of(program, var)).is_none() || matches!(ty, Type::Array(_))) && ty.is_reference()

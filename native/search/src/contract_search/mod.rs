@@ -4,7 +4,7 @@
 mod blame;
 mod case;
 mod examples;
-mod fairness;
+pub(crate) mod fairness;
 mod generator;
 mod peers;
 

@@ -57,6 +57,8 @@ pub(crate) struct Explorer<'a, 'b> {
     gains: routes::Gains,
     /// The count of runs when a program last did something new.
     last_novelty: u64,
+    /// How many programs still run once all is covered.
+    pub patience_once_covered: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +95,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             sweeps: files::Sweeps::default(),
             gains: routes::Gains::default(),
             last_novelty: 0,
+            patience_once_covered: PATIENCE_ONCE_COVERED,
         }
     }
 
@@ -123,7 +126,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             }
             let idle = self.meter.executions - last_gain;
             let (by_size, patience) = if covered == wanted {
-                (PATIENCE_ONCE_COVERED, PATIENCE_ONCE_COVERED)
+                (self.patience_once_covered, self.patience_once_covered)
             } else {
                 let by_size = PATIENCE.min(PATIENCE_PER_PROBE * wanted as u64);
                 (by_size, by_size.max(PATIENCE_PER_RUN_SO_FAR * last_gain))
@@ -190,6 +193,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             if run.ending == Ending::OverBudget && steps < MOST_STEPS && self.archive.earns_second_run(run) {
                 self.slow_programs.push((program.clone(), MANY_STEPS));
             }
+            self.composer.crash_suspects.offer(&self.composer.catalog, &program, run);
             self.name_culprit(&program, run)?;
             self.confirm_callers(&program, run)?;
             self.learn_from(program, run);

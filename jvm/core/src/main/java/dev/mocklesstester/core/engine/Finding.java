@@ -3,7 +3,7 @@ package dev.mocklesstester.core.engine;
 import com.google.gson.annotations.SerializedName;
 import java.util.List;
 
-/** A broken contract. {@code docs/contracts.md} describes the fields. */
+/** A broken contract or a crash. {@code docs/contracts.md} describes the fields. */
 public final class Finding {
     public String id;
 
@@ -28,6 +28,11 @@ public final class Finding {
 
     public String place() {
         return className + "#" + method + (line == null ? "" : ":" + line);
+    }
+
+    /** Returns the words between {@link #place} and {@link #contract} in a sentence. */
+    public String verb() {
+        return "crash".equals(source) ? " fails with " : " breaks ";
     }
 
     /** The fields of {@code findings.json} that the console shows. */

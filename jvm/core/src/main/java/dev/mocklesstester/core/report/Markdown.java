@@ -77,11 +77,11 @@ final class Markdown {
     private void findings() {
         List<Finding> open = all(Report::openFindings);
         list(
-                "### " + Wording.count(open.size(), "broken contract") + "\n",
+                "### " + Wording.count(open.size(), "finding") + "\n",
                 open,
                 MOST_ITEMS,
                 finding -> "- "
-                        + code(finding.place()) + " breaks " + code(finding.contract) + ": " + text(finding.clause)
+                        + code(finding.place()) + finding.verb() + code(finding.contract) + ": " + text(finding.clause)
                         + "\n  "
                         + code(finding.message) + " (" + code(finding.id) + ")");
         int suppressed = all(Report::findings).size() - open.size();

@@ -125,13 +125,13 @@ final class Summary {
         List<Finding> open = report.openFindings();
         long suppressed = report.findings().size() - open.size();
         if (!open.isEmpty()) {
-            console.warn(Wording.count(open.size(), "broken contract") + ", each with a test that fails:");
+            console.warn(Wording.count(open.size(), "finding") + ", each with a test that fails:");
         }
         printFirst(
                 MOST_FINDINGS,
                 open,
                 console::warn,
-                finding -> "  " + finding.place() + " breaks " + finding.contract + " [" + finding.id + "]: "
+                finding -> "  " + finding.place() + finding.verb() + finding.contract + " [" + finding.id + "]: "
                         + Wording.excerpt(finding.clause) + "\n    " + Wording.excerpt(finding.message) + "\n    "
                         + job.display(job.work().root().resolve(finding.test)));
         if (suppressed > 0) {

@@ -41,7 +41,7 @@ final class Threshold {
         List<String> open = report.openFindings().stream().map(Finding::place).collect(Collectors.toList());
         if (options.get(Option.FAIL_ON_FINDINGS) && !open.isEmpty()) {
             report.failures.add("{option:failOnFindings} is set, and there " + (open.size() == 1 ? "is " : "are ")
-                    + Wording.count(open.size(), "broken contract") + ": " + Wording.some(open)
+                    + Wording.count(open.size(), "finding") + ": " + Wording.some(open)
                     + ". Fix the code, or suppress each finding.");
         }
     }

@@ -55,7 +55,7 @@ public final class Contracts {
         }
         int suppressed = outcome.findings.size() - open.size();
         console.info(Wording.count(open.size(), "finding") + " in the "
-                + Wording.count(outcome.classes.size(), "class") + " with a contract to check"
+                + Wording.count(outcome.classes.size(), "class") + " checked"
                 + (suppressed == 0 ? "" : ", and " + suppressed + " suppressed") + ". Details: "
                 + job.display(folder));
         if (!outcome.left.isEmpty()) {

@@ -76,7 +76,7 @@ function coverageMarks(details) {
     marks.set(line, { ...mark, notes: [...(mark.notes ?? []), element] });
   };
   details.mutation?.survivors?.forEach((it) => note(it.line, el("p.note.alive", el("b", `Mutant ${it.status} `), it.change)));
-  details.findings.forEach((it) => it.line && note(it.line, el("p.note.broken", el("b", it.suppressed ? "Suppressed " : "Broken contract "), it.clause)));
+  details.findings.forEach((it) => it.line && note(it.line, el("p.note.broken", el("b", it.suppressed ? "Suppressed " : it.source === "crash" ? "Crash " : "Broken contract "), it.clause)));
   return marks;
 }
 

@@ -75,7 +75,7 @@ function findingCard(entry, finding, proof) {
     el(
       "p",
       el("a.name", { href: addressOf(entry, "source", finding.line ?? "") }, place),
-      " breaks ",
+      finding.source === "crash" ? " fails with " : " breaks ",
       el("b", finding.contract),
       el("span.tag", finding.source),
       finding.suppressed && el("span.tag", "suppressed"),

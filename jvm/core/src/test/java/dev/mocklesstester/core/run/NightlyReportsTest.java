@@ -48,7 +48,7 @@ class NightlyReportsTest {
                 List.of(
                         "sample: 2 of 3 mutants are killed, which is 66.66% and below -Dmockless.minMutation=66.67."
                                 + " Add tests for what the report shows as missed, or lower the threshold.",
-                        "sample: -Dmockless.failOnFindings is set, and there is 1 broken contract: Sign#main:3."
+                        "sample: -Dmockless.failOnFindings is set, and there is 1 finding: Sign#main:3."
                                 + " Fix the code, or suppress each finding.",
                         "The tests and the reports are complete; see target/mocklesstester/index.html"),
                 List.of(message.split("\n")));

@@ -75,8 +75,20 @@ public final class Steps {
 
     public static void step() {
         if (--left < 0) {
+            overdraw();
+        }
+    }
+
+    private static void overdraw() {
+        if (isWatchingLoop()) {
+            Loops.sample();
+        } else {
             borrow();
         }
+    }
+
+    private static boolean isWatchingLoop() {
+        return Loops.wantsSamples() && left >= -LARGEST_OVERDRAFT;
     }
 
     private static void borrow() {
@@ -90,7 +102,7 @@ public final class Steps {
     }
 
     public static void allocate(int elements) {
-        if (elements > 0 && (left -= elements / ELEMENTS_PER_STEP) < 0) {
+        if (elements > 0 && (left -= elements / ELEMENTS_PER_STEP) < 0 && !isWatchingLoop()) {
             borrow();
         }
     }

@@ -45,6 +45,11 @@ public final class Throws {
         return new Facts(byStatement, thrower, author, nullCheck, classesOf(thrown), causes.toString());
     }
 
+    /** Whether the exception came from the latest {@code throw} statement, or from a precondition. */
+    static boolean isMeant(Throwable thrown) {
+        return thrown == explicit || preconditionSite != null;
+    }
+
     private static boolean isHelper(String className) {
         return HELPERS.contains(className.substring(className.lastIndexOf('.') + 1));
     }
@@ -126,6 +131,11 @@ public final class Throws {
             this.nullCheck = nullCheck;
             this.classes = classes;
             this.causeClasses = causeClasses;
+        }
+
+        /** Returns these facts with one more cause, which the exception may only quote in its message. */
+        public Facts causedBy(Throwable cause) {
+            return new Facts(byStatement, thrower, author, nullCheck, classes, causeClasses + classesOf(cause));
         }
 
         public void write(Output out) {

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.program;
 
 import dev.mocklesstester.fork.load.Target;
+import dev.mocklesstester.fork.probe.CaughtCrashes;
 import dev.mocklesstester.fork.probe.Distances;
 import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.probe.Throws;
@@ -33,6 +34,8 @@ public final class Interpreter {
     private final List<AutoCloseable> databases = new ArrayList<>();
 
     public Fixture fixture = new Fixture();
+
+    final CrashReport crash = new CrashReport();
 
     Ending ending;
 
@@ -72,6 +75,7 @@ public final class Interpreter {
         try {
             setUp(linker, counted);
             Steps.grant(steps);
+            CaughtCrashes.reset();
             if (ending == Ending.RETURNED) {
                 statements(program, linker, observer);
             }
@@ -200,6 +204,7 @@ public final class Interpreter {
             }
         } catch (VirtualMachineError e) {
             end(Ending.OVER_BUDGET, e.getClass().getName());
+            crash.note(e, e, values, at);
         } catch (LinkageError e) {
             end(Ending.UNLINKABLE, rootCause(e));
         } catch (Throwable thrown) {
@@ -221,6 +226,13 @@ public final class Interpreter {
         end(Ending.THREW, thrown.getClass().getName());
         try {
             facts = Throws.factsOf(thrown);
+            Throwable wrapped = CaughtCrashes.hasAny() ? CaughtCrashes.wrappedIn(thrown) : null;
+            if (facts == Throws.NO_FACTS) {
+                crash.note(thrown, thrown, values, at);
+            } else if (wrapped != null) {
+                crash.note(wrapped, thrown, values, at);
+                facts = facts.causedBy(wrapped);
+            }
             // The JDK words its own messages differently in each release, so no test asserts one.
             if (observed && facts != Throws.NO_FACTS) {
                 String text = thrown.getMessage();

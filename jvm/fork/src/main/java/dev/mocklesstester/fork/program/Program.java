@@ -22,6 +22,9 @@ public final class Program {
     /** Statements from this one on only observe state. When one of them fails, the program goes on. */
     final int firstObserver;
 
+    /** The first statement that is given a literal null, or {@link #MOST_STATEMENTS} if none is. */
+    int firstNull = MOST_STATEMENTS;
+
     public Program(Input in) {
         operations = new int[in.u8()];
         arguments = new Object[operations.length][];
@@ -31,6 +34,9 @@ public final class Program {
             arguments[i] = new Object[in.u8()];
             for (int j = 0; j < arguments[i].length; j++) {
                 arguments[i][j] = argument(in);
+                if (arguments[i][j] == null) {
+                    firstNull = Math.min(firstNull, i);
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.program;
 
 import dev.mocklesstester.fork.load.Target;
+import dev.mocklesstester.fork.probe.CaughtCrashes;
 import dev.mocklesstester.fork.probe.Distances;
 import dev.mocklesstester.fork.probe.Novelty;
 import dev.mocklesstester.fork.probe.Operands;
@@ -8,6 +9,7 @@ import dev.mocklesstester.fork.probe.Steps;
 import dev.mocklesstester.fork.snapshot.Snapshot;
 import dev.mocklesstester.fork.snapshot.Snapshots;
 import dev.mocklesstester.fork.wire.Codes.Detail;
+import dev.mocklesstester.fork.wire.Codes.Ending;
 import dev.mocklesstester.fork.wire.Output;
 import dev.mocklesstester.guard.Reads;
 
@@ -33,6 +35,7 @@ public final class ProgramRunner implements Interpreter.Observer {
         }
 
         Reads.takeClockOrChance();
+        interpreter.crash.reset(detail == Detail.CRASH);
         long start = System.nanoTime();
         interpreter.run(program, linker, steps, detail == Detail.VALUES ? this : null, target);
         long micros = (System.nanoTime() - start) / 1000;
@@ -43,6 +46,7 @@ public final class ProgramRunner implements Interpreter.Observer {
         target.writeProbes(out);
         Distances.write(out);
         out.i32(Novelty.take()).flag(Reads.takeClockOrChance());
+        writeCrash(program, out);
         if (detail == Detail.OPERANDS) {
             Operands.write(out);
             Operands.trace(false);
@@ -51,11 +55,32 @@ public final class ProgramRunner implements Interpreter.Observer {
         }
     }
 
+    /** Most crashes of a search come of a null argument, and are of no interest. */
+    private void writeCrash(Program program, Output out) {
+        boolean isCrash = interpreter.ending == Ending.THREW || interpreter.ending == Ending.OVER_BUDGET;
+        if (!isCrash || program.firstNull <= interpreter.at) {
+            interpreter.crash.discard();
+        }
+        interpreter.crash.write(out);
+        interpreter.crash.discard();
+    }
+
     @Override
     public void returned(int statement, Object[] results, boolean isVoid) {
         Snapshot snapshot = isVoid ? Snapshot.NOTHING : snapshots.of(results, statement);
+        if (CaughtCrashes.hasAny() && quotesCrash(results[statement], snapshot)) {
+            snapshot = Snapshot.FAILED;
+        }
         snapshot.write(values);
         valueCount++;
+    }
+
+    /** The snapshot of a long text has only its start, so a text is also read itself. */
+    private static boolean quotesCrash(Object value, Snapshot snapshot) {
+        if (value instanceof String) {
+            return CaughtCrashes.isQuotedIn((String) value);
+        }
+        return snapshot.hasText(CaughtCrashes::isQuotedIn);
     }
 
     @Override

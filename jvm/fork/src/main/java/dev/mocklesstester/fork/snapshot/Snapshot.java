@@ -1,7 +1,9 @@
 package dev.mocklesstester.fork.snapshot;
 
 import dev.mocklesstester.fork.wire.Output;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * As much of a value as an assertion could check. On the wire it is the name of its kind and a list of literals, so a
@@ -30,6 +32,12 @@ public final class Snapshot {
     /** Whether the value is an object that cannot be written as a literal. */
     public boolean isOpaque() {
         return kind.equals("object");
+    }
+
+    /** Whether the value is such a text, or holds one. */
+    public boolean hasText(Predicate<String> isWanted) {
+        boolean holdsValues = !isOpaque() && !kind.equals("enum");
+        return holdsValues && Arrays.stream(parts).anyMatch(it -> it instanceof String && isWanted.test((String) it));
     }
 
     public void write(Output out) {

@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.weave;
 
+import dev.mocklesstester.fork.probe.CaughtCrashes;
 import dev.mocklesstester.fork.probe.Throws;
 import java.util.HashSet;
 import java.util.Set;
@@ -41,6 +42,20 @@ final class ThrowWeaver {
                         node, arguments.call(Throws.class, "throwing", "(Ljava/lang/Throwable;Ljava/lang/String;)V"));
             } else if (node instanceof MethodInsnNode && !isWrittenByJavac((MethodInsnNode) node)) {
                 weaveCall(site, method, (MethodInsnNode) node);
+            }
+        }
+        weaveCatches(method);
+    }
+
+    /** Shows {@link CaughtCrashes} what each {@code catch} block is given. A {@code finally} block has no type. */
+    private static void weaveCatches(MethodNode method) {
+        Set<AbstractInsnNode> handlers = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            if (block.type != null && handlers.add(block.handler)) {
+                InsnList probe = new Instructions()
+                        .op(Opcodes.DUP)
+                        .call(CaughtCrashes.class, "caught", "(Ljava/lang/Throwable;)V");
+                method.instructions.insertBefore(Instructions.next(block.handler), probe);
             }
         }
     }

@@ -53,7 +53,20 @@ public final class Codes {
     public enum Detail {
         COVERAGE,
         OPERANDS,
-        VALUES
+        VALUES,
+        /** A crash is reported in full, and a loop that uses up the steps is looked for. */
+        CRASH
+    }
+
+    public enum CrashKind {
+        NONE,
+        NULL,
+        INDEX,
+        CAST,
+        ARITHMETIC,
+        CONCURRENT_MODIFICATION,
+        STACK_OVERFLOW,
+        ENDLESS_LOOP
     }
 
     public enum Ending {
