@@ -14,7 +14,7 @@ use crate::{Framework, Refactoring, Style, Suite, render_with};
 /// A test of a loop gives up after this many seconds.
 const SECONDS: u32 = 3;
 
-/// Returns the name of the test method, and the source of its file. `is_endless` gives the test a time limit.
+/// Returns the name of the test method, and the source of its file.
 pub fn render_crash_test(
     index: &ClassIndex,
     style: &Style,
@@ -32,13 +32,19 @@ pub fn render_crash_test(
     let suite = Suite::new(target, test_class, vec![Test::of_contract(case)]);
     let rendered = render_with(index, &style, &suite, None, &|_| Refactoring::Styled).ok()?;
     let tree = Tree::parse(rendered.source.clone()).ok()?;
-    let own_name = &rendered.methods.first()?.name;
-    let method = tree.classes().next()?.members().find(|member| member.name() == own_name)?;
-    let (mut edits, mut imports) = (vec![(method.child(Role::Name)?.range(), name.clone())], Vec::new());
-    if is_endless {
-        edits.push(time_limit(method, style.framework, &mut imports)?);
-    }
-    Some((name, edit::with_imports(edit::apply(&rendered.source, edits), &imports, style.conventions.imports)))
+    let own_name = method_named(&tree, &rendered.methods.first()?.name)?.child(Role::Name)?;
+    Some((name.clone(), edit::apply(&rendered.source, [(own_name.range(), name)])))
+}
+
+/// Makes the test of this name fail once it has run for a few seconds, even if its thread never comes back.
+pub fn with_time_limit(source: &str, name: &str, style: &Style) -> Option<String> {
+    let (tree, mut imports) = (Tree::parse(source.to_owned()).ok()?, Vec::new());
+    let limit = time_limit(method_named(&tree, name)?, style.framework, &mut imports)?;
+    Some(edit::with_imports(edit::apply(source, [limit]), &imports, style.conventions.imports))
+}
+
+fn method_named<'t>(tree: &'t Tree, name: &str) -> Option<Node<'t>> {
+    tree.classes().next()?.members().find(|member| member.name() == name)
 }
 
 /// The edit that runs the test on a thread of its own, which the framework leaves behind when the time is up.
@@ -69,4 +75,30 @@ fn preemptive_limit(method: Node, imports: &mut Vec<Import>) -> Option<edit::Edi
     lines.extend(statements.lines().map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") }));
     lines.extend([format!("{margin}{margin}}});"), format!("{margin}}}")]);
     Some((body.range(), LineEnding::of(source).apply(&lines.join("\n"))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOURCE: &str = "class T {\n  @Test\n  void ends() {\n    Hex hex = new Hex();\n\n    hex.digits(-1);\n  }\n}\n";
+
+    fn limited(framework: Framework) -> String {
+        with_time_limit(SOURCE, "ends", &Style::new(framework, 11)).unwrap()
+    }
+
+    #[test]
+    fn junit_4_and_testng_get_the_limit_in_the_annotation() {
+        assert_eq!(limited(Framework::Junit4), SOURCE.replace("@Test", "@Test(timeout = 3000)"));
+        assert_eq!(limited(Framework::TestNg), SOURCE.replace("@Test", "@Test(timeOut = 3000)"));
+    }
+
+    #[test]
+    fn jupiter_gets_the_body_in_an_assertion() {
+        let source = limited(Framework::Jupiter);
+
+        let body = "    assertTimeoutPreemptively(Duration.ofSeconds(3), () -> {\n      \
+            Hex hex = new Hex();\n\n      hex.digits(-1);\n    });\n  }";
+        assert!(source.contains(body) && source.contains("import java.time.Duration;"), "{source}");
+    }
 }

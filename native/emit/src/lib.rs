@@ -31,7 +31,7 @@ mod telling;
 mod typed;
 mod web;
 
-pub use crash_test::render_crash_test;
+pub use crash_test::{render_crash_test, with_time_limit};
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};

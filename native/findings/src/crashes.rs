@@ -1,5 +1,6 @@
 //! Turns the crashes that a search has judged to be fair into findings.
 
+use mockless_emit::{render_crash_test, with_time_limit};
 use mockless_gate::FailsBy;
 use mockless_model::contract::{Finding, Source};
 use mockless_model::{ClassName, Member};
@@ -8,7 +9,8 @@ use mockless_module::targets::Target;
 use mockless_project::{EngineError, lock};
 use mockless_search::crash_search::{CrashKind, FairCrash, Frame};
 
-use crate::{Contracts, finding};
+use crate::Contracts;
+use crate::finding::{self, Proof};
 
 /// What stands between a crash's method and the mark of its line, in its id.
 pub(crate) const MARK: &str = ":crash-";
@@ -34,11 +36,8 @@ pub fn report_crashes(
             findings.push(known);
             continue;
         }
-        let thrown = crash.crash.wrapper.as_ref().or(crash.crash.exception.as_ref());
-        let (style, classes) = (finding::style(module, &target.class), (&target.class, &test_class));
-        let test = mockless_emit::render_crash_test(&module.index, &style, classes, &crash.program, thrown.is_none());
-        let fails_by = thrown.cloned().map_or(FailsBy::Timeout, FailsBy::Exception);
-        match finding::prove(module, finding, test_class, test, fails_by)? {
+        let test = test_of(module, (&target.class, &test_class), crash);
+        match finding::prove(module, finding, test_class, test)? {
             Ok(finding) => {
                 lock(&contracts.crashes).insert(finding.id.clone(), finding.clone());
                 findings.push(finding);
@@ -47,6 +46,16 @@ pub fn report_crashes(
         }
     }
     Ok(findings)
+}
+
+fn test_of(module: &Module, classes: (&ClassName, &ClassName), found: &FairCrash) -> Option<Proof> {
+    let (style, thrown) = (finding::style(module, classes.0), found.crash.thrown());
+    let (name, source) = render_crash_test(&module.index, &style, classes, &found.program, thrown.is_none())?;
+    let (source, fails_by) = match thrown {
+        Some(class) => (source, FailsBy::Exception(class.clone())),
+        None => (with_time_limit(&source, &name, &style)?, FailsBy::Timeout { unlimited: source }),
+    };
+    Some(Proof { name, source, fails_by })
 }
 
 /// Returns the finding and the class of its test. `None` if the user has not selected the methods concerned.

@@ -9,6 +9,13 @@ use mockless_module::Module;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
 
+/// A test that should fail: the name of its method, and the source of its file.
+pub(super) struct Proof {
+    pub name: String,
+    pub source: String,
+    pub fails_by: FailsBy,
+}
+
 /// Writes and runs a test for the breach. If that does not fail as it should, a note says why nothing is reported.
 pub(super) fn reproduce(
     module: &Module,
@@ -20,8 +27,8 @@ pub(super) fn reproduce(
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let style = style(module, target);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
-    let test = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source)));
-    prove(module, finding, test_class, test, FailsBy::Assertion)
+    let test = rendered.and_then(|it| Some(Proof { name: it.methods.first()?.name.clone(), source: it.source, fails_by: FailsBy::Assertion }));
+    prove(module, finding, test_class, test)
 }
 
 /// The style of a finding's test. It is written in ASCII, so that the file is right under any encoding.
@@ -30,16 +37,15 @@ pub(super) fn style(module: &Module, target: &ClassName) -> Style {
     Style { encoding: mockless_java::Encoding::ASCII, tag: None, base_class: None, ..style }
 }
 
-/// Gives the finding its test, a method's name and a file's source, if that fails as it should. Else it gives a note.
+/// Gives the finding its test, if that fails as it should. Else it gives a note.
 pub(super) fn prove(
     module: &Module,
     mut finding: Finding,
     test_class: ClassName,
-    test: Option<(String, String)>,
-    fails_by: FailsBy,
+    test: Option<Proof>,
 ) -> Result<Result<Finding, String>, EngineError> {
     let dropped = |why: &str| Ok(Err(format!("A suspected fault in {} is not reported: {why}.", finding.id)));
-    let Some((name, source)) = test else { return dropped("its test could not be written") };
+    let Some(Proof { name, source, fails_by }) = test else { return dropped("its test could not be written") };
     let (text, file) = (with_heading(&source, &finding), module.settings.work_dir.join(&finding.test));
     let test = FailingTest { class: test_class, method: name, text: text.clone(), file, fails_by };
     let change_set = ChangeSet { changes: vec![Change::Demonstrate(test)], fakes: &[] };

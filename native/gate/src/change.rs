@@ -88,8 +88,9 @@ pub enum FailsBy {
     Assertion,
     /// An exception of this class comes out of the test.
     Exception(ClassName),
-    /// The test's own time limit is reached.
-    Timeout,
+    /// The test's own time limit is reached. The guard lets no test wait that long for a thread, so the gate runs this
+    /// source of the test without the limit, and times it itself.
+    Timeout { unlimited: String },
 }
 
 /// A fake that has a file of its own, since several test classes may use it.

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use mockless_jvm::source::runner::TIMED_OUT;
 use mockless_model::{Skip, SkipCode};
 use mockless_project::EngineError;
 
@@ -10,19 +11,23 @@ use crate::{Accepted, Action, FailingTest, FailsBy, FileEdit, Gate, Misconduct, 
 
 const TEST_LIMIT: Duration = Duration::from_secs(60);
 
-/// How JUnit and TestNG say that a test's time is up. A loop that allocates may fill the heap before that.
-const TIMEOUT_WORDS: [&str; 3] = ["timed out after", "ThreadTimeoutException", "OutOfMemoryError"];
+/// A test that is still running after this long is taken not to end.
+const LOOP_LIMIT: Duration = Duration::from_secs(5);
 
 /// Numbers the JVMs, since several threads may check findings at once.
 static STARTED: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) fn check(gate: &Gate, test: &FailingTest) -> Result<Result<Accepted, Skip>, EngineError> {
     let name = format!("finding-{}", STARTED.fetch_add(1, Ordering::Relaxed));
-    let mut tester = Tester::new(gate.jvms, &name, Some(TEST_LIMIT), gate.cancel);
+    let limit = if matches!(test.fails_by, FailsBy::Timeout { .. }) { LOOP_LIMIT } else { TEST_LIMIT };
+    let mut tester = Tester::new(gate.jvms, &name, Some(limit), gate.cancel);
     let refuse = |code, reason| Ok(Err(Skip { code, reason, next_step: String::new() }));
-    let unit = tester.compile(&test.class, &test.text)?;
+    let mut unit = tester.compile(&test.class, &test.text)?;
     if let Some(error) = unit.errors.first() {
         return refuse(SkipCode::NotCompiled, format!("its test does not compile ({})", error.message));
+    }
+    if let FailsBy::Timeout { unlimited } = &test.fails_by {
+        unit = tester.compile(&test.class, unlimited)?;
     }
     let results = tester.run(&Tests::new(&test.class, &unit.classes, &[&test.method]))?;
     if !fails_by(&results.by_test[&test.method], &test.fails_by) {
@@ -33,14 +38,12 @@ pub(crate) fn check(gate: &Gate, test: &FailingTest) -> Result<Result<Accepted, 
 }
 
 fn fails_by(result: &TestResult, expected: &FailsBy) -> bool {
-    // A framework leaves the test's thread behind when its time is up, and the guard reports that before any failure.
-    if let (TestResult::Misbehaved(Misconduct::Blocked(effect)), FailsBy::Timeout) = (result, expected) {
-        return effect.starts_with("thread: leaves the thread");
-    }
-    let Some(failure) = result.failure() else { return false };
-    match expected {
-        FailsBy::Assertion => failure.assertion,
-        FailsBy::Exception(class) => failure.message.starts_with(&class.binary()),
-        FailsBy::Timeout => TIMEOUT_WORDS.iter().any(|words| failure.message.contains(words)),
+    let throws = |class: &str| result.failure().is_some_and(|failure| failure.message.starts_with(class));
+    match (expected, result) {
+        (FailsBy::Assertion, _) => result.failure().is_some_and(|failure| failure.assertion),
+        (FailsBy::Exception(class), _) => throws(&class.binary()),
+        (FailsBy::Timeout { .. }, TestResult::Misbehaved(Misconduct::LostJvm(how))) => how == TIMED_OUT,
+        // A loop that allocates fills the heap before its time is up.
+        (FailsBy::Timeout { .. }, _) => throws("java.lang.OutOfMemoryError"),
     }
 }

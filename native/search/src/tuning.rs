@@ -743,13 +743,13 @@ pub const CRASH_EXPLORATION_SHARE: f64 = 0.7;
 /// A line that is covered may still crash on other values, so a search for crashes goes on for longer.
 pub const CRASH_PATIENCE_ONCE_COVERED: u64 = 15_000;
 /// Judging the crashes may take this part of a class's time and so many seconds, or so many runs.
-pub const CRASH_JUDGING_TIME: (f64, f64) = (0.1, 4.0);
+pub const CRASH_JUDGING_TIME: (f64, f64) = (0.1, 1.5);
 pub const CRASH_JUDGING_RUNS: u64 = 10_000;
 pub const PROGRAMS_PER_CRASH: usize = 4;
 pub const MOST_CRASH_PLACES: usize = 200;
 /// Each reported crash costs a fresh JVM.
 pub const MOST_CRASHES_PER_CLASS: usize = 12;
-pub const MOST_TEXT_CUTS: usize = 150;
+pub const MOST_TEXT_CUTS: usize = 300;
 /// A loop is shrunk with the first number of steps, and must then outlast the second.
 pub const SHRINKING_LOOP_STEPS: u32 = 2 * FEW_STEPS;
 pub const ENDLESS_STEPS: u32 = 20 * MANY_STEPS;

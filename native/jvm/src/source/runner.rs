@@ -15,6 +15,9 @@ const TEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// The time limit for the first test, which loads most of the classes, and for JUnit's start and a class's fixtures.
 const PAUSE_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// What [`Run::lost`] says of a test whose time was up.
+pub const TIMED_OUT: &str = "did not finish in time";
+
 /// Keeps the JIT off the iterators of `Set.of` and `Map.of`. `SetOrder.java` changes their order to expose tests that
 /// depend on it, and compiled code would miss that change.
 const JVM_ARGS: [&str; 4] = [
@@ -141,7 +144,7 @@ impl<'a> Runner<'a> {
                     break how;
                 }
                 Heard::Reply(other) => return Err(other.unexpected()),
-                Heard::TimedOut => break "did not finish in time".to_owned(),
+                Heard::TimedOut => break TIMED_OUT.to_owned(),
                 Heard::Died(why) => break format!("killed the JVM ({why})"),
             }
             let timeout = match (&running, self.limit) {

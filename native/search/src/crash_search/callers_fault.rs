@@ -1,6 +1,6 @@
 //! Recognises the crashes for which the caller is to blame. It is given shrunk programs, whose odd values are needed.
 
-use mockless_model::{Arg, ClassName, Literal, OpKind, Origin, Program, Statement, Type};
+use mockless_model::{Arg, ClassName, Literal, Member, OpKind, Origin, Program, Statement, Type};
 
 use super::numbers::{self, Place};
 use super::{Crash, CrashKind, Judge, is_half_built};
@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Shape, starts_with_word};
 use crate::compose::shape_of;
 use crate::executor::Stopped;
 use crate::tuning::*;
-use crate::{edit, values};
+use crate::{edit, standing, values};
 
 /// A parameter with one of these in its name is a position or an amount, and so has a range that goes without saying.
 const POSITIONS: &str = "index idx pos offset off start end from to begin row col line";
@@ -35,10 +35,14 @@ impl Judge<'_, '_> {
             Some("the code refuses the input")
         } else if is_half_built(catalog.index, program, crash) {
             Some("the object is half built")
+        } else if crash.kind == CrashKind::Null && passes_unfinished_object(catalog, program, crash) {
+            Some("a dependency's object is not set up")
         } else if has_unfair_number(catalog, program, crash) {
             Some("a number is out of range")
         } else if matches!(crash.kind, CrashKind::Null | CrashKind::Index) && takes_an_element(program) {
             Some("there is no element to take")
+        } else if crash.kind == CrashKind::Index && may_be_mismatched(catalog, program) {
+            Some("a list may not fit the other input")
         } else if crash.kind == CrashKind::Cast && has_wrong_type(catalog, program, crash) {
             Some("the caller chose the type")
         } else if crash.kind == CrashKind::Arithmetic && is_asked_for(program, crash) {
@@ -56,12 +60,14 @@ impl Judge<'_, '_> {
         let call = &program.statements[last];
         let is_argument = |var: usize| call.receiver() != Some(var) && call.args.contains(&Arg::Var(var));
         for (place, number) in numbers::whole_arguments(program) {
-            if is_named(&self.composer.catalog, program, place, POSITIONS) {
+            let is_position = is_named(&self.composer.catalog, program, place, POSITIONS);
+            // Without a message, nothing shows whether the bad index follows the number.
+            if is_position && (place.0 == last || crash.message.is_empty()) {
                 return Ok(true);
             }
-            let is_of_the_call = place.0 == last || is_argument(place.0);
+            let may_be_index = is_position || place.0 == last || is_argument(place.0);
             let is_length = program.statements[place.0].op.kind == OpKind::ArrayOfLength;
-            for other in [0, 1, number as i64 + 1].into_iter().filter(|_| is_of_the_call && !is_length) {
+            for other in [0, 1, number as i64 + 1].into_iter().filter(|_| may_be_index && !is_length) {
                 let again = self.observe(&numbers::with_number(program, place, other))?;
                 if again.is_none_or(|again| again.message != crash.message) {
                     return Ok(true);
@@ -76,13 +82,29 @@ impl Judge<'_, '_> {
 fn is_documented(catalog: &Catalog, program: &Program, crash: &Crash) -> bool {
     let Some(excuses) = catalog.subject.crash_excuses else { return false };
     let called = program.statements.iter().filter_map(|statement| statement.op.member().cloned());
-    let on_the_stack = crash.frames.iter().filter_map(|frame| frame.member(catalog.index));
-    let thrown = crash.wrapper.as_ref().or(crash.exception.as_ref());
-    called.chain(on_the_stack).any(|method| excuses(&method, thrown))
+    // The call may run an override, or hand on to an overload. What inner methods demand is the project's to meet.
+    let name = program.statements.last().and_then(|call| call.op.member()).map(|method| &*method.name);
+    let namesakes = crash.frames.iter().filter(|frame| Some(frame.method.as_str()) == name);
+    let is_public = |method: &Member| standing::is_api(catalog.index, &method.owner);
+    let on_the_stack = namesakes.filter_map(|frame| frame.member(catalog.index)).filter(is_public);
+    called.chain(on_the_stack).any(|method| excuses(&method, crash.thrown()))
 }
 
 fn has_input(program: &Program) -> bool {
     program.statements.iter().any(|it| it.args.len() > usize::from(it.op.has_receiver()))
+}
+
+/// Whether the last call is given an object of a dependency that has a null field, such as a parser with no input yet.
+/// Nothing here knows what state such an object has to be in.
+fn passes_unfinished_object(catalog: &Catalog, program: &Program, crash: &Crash) -> bool {
+    let index = catalog.index;
+    let call = &program.statements[program.len() - 1];
+    let given: Vec<&ClassName> = call.vars().filter_map(|var| program.type_of(var).class_name()).collect();
+    crash.blank_fields.iter().any(|(owner, name)| {
+        let Some(class) = index.class(owner).filter(|class| class.origin == Origin::Dependency) else { return false };
+        class.fields.iter().any(|field| *field.name == **name && field.ty.is_reference())
+            && given.iter().any(|ty| index.is_subclass(ty, owner) || index.is_subclass(owner, ty))
+    })
 }
 
 fn has_unfair_number(catalog: &Catalog, program: &Program, crash: &Crash) -> bool {
@@ -126,13 +148,28 @@ fn takes_an_element(program: &Program) -> bool {
     takes && call.op.has_receiver() && call.args.len() == 1
 }
 
-/// A copy of the program whose arrays of numbers, bytes and characters are long enough for most purposes.
+/// Whether the call is given a list or an array along with another object that has content, such as a patch to apply
+/// to it or a second array. Only the caller can know that the two belong together.
+fn may_be_mismatched(catalog: &Catalog, program: &Program) -> bool {
+    let call = &program.statements[program.len() - 1];
+    let is_sequence = |var: usize| match program.type_of(var) {
+        Type::Class(class, _) => catalog.index.is_subclass(class, &ClassName::new("java/util/List")),
+        ty => matches!(ty, Type::Array(_)),
+    };
+    let has_content = |var: usize| {
+        let is_object = catalog.shape(catalog.type_of(program, var)).is_none();
+        is_object && has_input(&edit::keep(program, edit::recipe(program, var, program.len() - 1)))
+    };
+    let mut given = call.vars().skip(usize::from(call.op.has_receiver()));
+    given.any(|list| is_sequence(list) && call.vars().any(|other| other != list && has_content(other)))
+}
+
+/// A copy of the program whose arrays are long enough for most purposes.
 fn with_ample_arrays(program: &Program) -> Program {
     let mut longer = program.clone();
     for statement in &mut longer.statements {
-        let holds_primitives = matches!(&statement.op.returns, Type::Array(element) if !element.is_reference());
         match (&statement.op.kind, statement.args.last().cloned()) {
-            (OpKind::ArrayOf, Some(last)) if holds_primitives => {
+            (OpKind::ArrayOf, Some(last)) => {
                 statement.args.resize(AMPLE_LENGTH.max(statement.args.len()), last);
             }
             (OpKind::ArrayOfLength, _) => statement.args = vec![Arg::Literal(Literal::Int(AMPLE_LENGTH as i32))],

@@ -38,6 +38,11 @@ pub struct Frame {
 }
 
 impl Crash {
+    /// The class of the exception that the caller gets.
+    pub fn thrown(&self) -> Option<&ClassName> {
+        self.wrapper.as_ref().or(self.exception.as_ref())
+    }
+
     /// The project's frame at fault. `None` if the crash is in a dependency or in a test's own code.
     pub fn fault(&self, index: &ClassIndex) -> Option<&Frame> {
         let is_ours = |frame: &&Frame| frame.origin(index) == Some(Origin::Project);

@@ -1,13 +1,13 @@
 //! Makes a crashing program small and its values ordinary, so that what stays odd is what the crash needs.
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Literal, Program};
+use mockless_model::Program;
 
 use super::{Crash, CrashKind, Judge, fair_use, numbers};
 use crate::budget::Meter;
 use crate::catalog::Catalog;
-use crate::compose::Composer;
-use crate::edit;
+use crate::compose::{Composer, shape_of};
+use crate::{edit, values};
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::suite::SuiteBuilder;
 use crate::tuning::*;
@@ -36,12 +36,12 @@ impl Judge<'_, '_> {
         Ok(program)
     }
 
-    /// Cuts ever smaller pieces out of each text. No text is emptied, since an empty one would look like the cause.
+    /// Cuts ever smaller pieces out of each text and byte array. None is emptied, since an empty one would look like the cause.
     fn with_shorter_texts(&mut self, mut program: Program, crash: &Crash) -> Result<Program, Stopped> {
-        let texts: Vec<_> = edit::literals(&program).filter_map(|(place, it)| Some((place, it.text()?))).collect();
+        let spelt = |(place, literal)| Some((place, shape_of(literal)?, values::units(literal)?));
+        let texts: Vec<_> = edit::literals(&program).filter_map(spelt).collect();
         let mut tries = 0;
-        for (place, text) in texts {
-            let mut units = text.units().to_vec();
+        for (place, shape, mut units) in texts {
             let mut width = units.len() / 2;
             while width > 0 {
                 let mut start = 0;
@@ -49,7 +49,7 @@ impl Judge<'_, '_> {
                     tries += 1;
                     let shorter = [&units[..start], &units[start + width..]].concat();
                     let mut other = program.clone();
-                    edit::set_literal(&mut other, place, Literal::String(shorter.clone().into()));
+                    edit::set_literal(&mut other, place, values::text(shape, &shorter));
                     if shows(&self.composer.catalog, self.meter, &other, crash)? {
                         (program, units) = (other, shorter);
                     } else {
