@@ -16,8 +16,8 @@ pub struct Contracts<'a> {
     pub module: &'a Module<'a>,
     catalogue: OnceLock<Vec<Oracle>>,
     compiled: Mutex<HashMap<Arc<Block>, Option<CompiledBlock>>>,
-    /// The crashes whose tests have failed in a fresh JVM so far, by id.
-    pub(crate) crashes: Mutex<HashMap<String, Finding>>,
+    /// The crashes that have been tried in a fresh JVM, by id. One whose test did not fail as it should is `None`.
+    pub(crate) crashes: Mutex<HashMap<String, Option<Finding>>>,
 }
 
 impl<'a> Contracts<'a> {

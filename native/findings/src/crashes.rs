@@ -33,15 +33,14 @@ pub fn report_crashes(
         // Many classes may lead to one line. A repeatable run shares nothing, or its tests would depend on their order.
         let known = lock(&contracts.crashes).get(&finding.id).cloned();
         if let Some(known) = known.filter(|_| module.settings.search.executions_per_class.is_none()) {
-            findings.push(known);
+            findings.extend(known);
             continue;
         }
-        let test = test_of(module, (&target.class, &test_class), crash);
-        match finding::prove(module, finding, test_class, test)? {
-            Ok(finding) => {
-                lock(&contracts.crashes).insert(finding.id.clone(), finding.clone());
-                findings.push(finding);
-            }
+        let (id, test) = (finding.id.clone(), test_of(module, (&target.class, &test_class), crash));
+        let proved = finding::prove(module, finding, test_class, test)?;
+        lock(&contracts.crashes).insert(id, proved.clone().ok());
+        match proved {
+            Ok(finding) => findings.push(finding),
             Err(note) => notes.push(note),
         }
     }

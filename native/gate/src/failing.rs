@@ -14,6 +14,8 @@ const TEST_LIMIT: Duration = Duration::from_secs(60);
 /// A test that is still running after this long is taken not to end.
 const LOOP_LIMIT: Duration = Duration::from_secs(5);
 
+const OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
+
 /// Numbers the JVMs, since several threads may check findings at once.
 static STARTED: AtomicUsize = AtomicUsize::new(0);
 
@@ -42,8 +44,10 @@ fn fails_by(result: &TestResult, expected: &FailsBy) -> bool {
     match (expected, result) {
         (FailsBy::Assertion, _) => result.failure().is_some_and(|failure| failure.assertion),
         (FailsBy::Exception(class), _) => throws(&class.binary()),
-        (FailsBy::Timeout { .. }, TestResult::Misbehaved(Misconduct::LostJvm(how))) => how == TIMED_OUT,
-        // A loop that allocates fills the heap before its time is up.
-        (FailsBy::Timeout { .. }, _) => throws("java.lang.OutOfMemoryError"),
+        // A loop that allocates fills the heap before its time is up, and JUnit 5 does not survive that.
+        (FailsBy::Timeout { .. }, TestResult::Misbehaved(Misconduct::LostJvm(how)) | TestResult::NotRun(how)) => {
+            how == TIMED_OUT || how.contains(OUT_OF_MEMORY)
+        }
+        (FailsBy::Timeout { .. }, _) => throws(OUT_OF_MEMORY),
     }
 }

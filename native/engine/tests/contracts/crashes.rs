@@ -111,13 +111,18 @@ fn contracts_finds_crashes_in_a_class_that_has_no_clause() {
         public int weigh() { return (Integer) parts.get(0); }
         public static String value(String setting) {
             return setting.startsWith("key") ? setting.split("=")[1] : "";
+        }
+        public static List<String> pad(boolean wide) {
+            List<String> all = new ArrayList<>();
+            while (wide) all.add("-".repeat(64));
+            return all;
         }"#;
 
     let report = check(&mut of(&[("Parts", members)]));
 
-    let expected = ["Parts#prune:3 Crash.concurrentModification", "Parts#value:6 Crash.index", "Parts#weigh:4 Crash.cast"];
+    let expected = ["Parts#pad:10 Crash.endlessLoop", "Parts#prune:3 Crash.concurrentModification", "Parts#value:6 Crash.index", "Parts#weigh:4 Crash.cast"];
     assert_eq!(places(&report), expected, "{report:#}");
-    let test = report["findings"][1]["testSource"].as_str().unwrap();
+    let test = report["findings"][2]["testSource"].as_str().unwrap();
     assert!(test.contains("void valueDoesNotCrash()") && test.contains(r#"Parts.value("key"#), "{test}");
 }
 

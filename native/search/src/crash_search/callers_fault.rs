@@ -167,8 +167,14 @@ fn may_be_mismatched(catalog: &Catalog, program: &Program) -> bool {
 /// A copy of the program whose arrays are long enough for most purposes.
 fn with_ample_arrays(program: &Program) -> Program {
     let mut longer = program.clone();
+    // An empty array is fair data by itself. Beside other arguments it is mostly a buffer.
+    let is_alone = program.statements.last().is_some_and(|it| it.args.len() == 1 + usize::from(it.op.has_receiver()));
     for statement in &mut longer.statements {
-        match (&statement.op.kind, statement.args.last().cloned()) {
+        let zero = match statement.op.params.first() {
+            Some(Type::Primitive(kind)) if !is_alone => Some(Arg::Literal(values::number(*kind, 0))),
+            _ => None,
+        };
+        match (&statement.op.kind, statement.args.last().cloned().or(zero)) {
             (OpKind::ArrayOf, Some(last)) => {
                 statement.args.resize(AMPLE_LENGTH.max(statement.args.len()), last);
             }

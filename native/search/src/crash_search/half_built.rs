@@ -10,7 +10,14 @@ use super::{Crash, CrashKind};
 /// Whether the crash may come of a field that is blank only because the program has left out a step.
 pub(crate) fn is_half_built(index: &ClassIndex, program: &Program, crash: &Crash) -> bool {
     let involved = involved_fields(index, crash);
-    crash.blank_fields.iter().filter(|(_, name)| involved.iter().any(|it| **it == **name)).any(|(class, name)| {
+    let mut blank = crash.blank_fields.clone();
+    // A call without arguments cannot have brought a bad value in, so a blank field of an inner object counts too.
+    let takes_nothing = program.statements.last().is_some_and(|it| it.op.has_receiver() && it.args.len() == 1);
+    if let (true, Some(frame), Some(name)) = (takes_nothing, crash.frames.first(), null_path(crash).and_then(|it| it.strip_prefix("this."))) {
+        let lineage = [vec![frame.class.clone()], index.supertypes(&frame.class)].concat();
+        blank.extend(lineage.into_iter().map(|class| (class, name.to_owned())));
+    }
+    blank.iter().filter(|(_, name)| involved.iter().any(|it| **it == **name)).any(|(class, name)| {
         let field = index.class(class).and_then(|it| it.fields.iter().find(|field| *field.name == **name).cloned());
         field.is_some_and(|field| match crash.kind {
             CrashKind::Null => field.ty.is_reference() && can_be_set(index, program, class, &field),
@@ -23,9 +30,7 @@ pub(crate) fn is_half_built(index: &ClassIndex, program: &Program, crash: &Crash
 /// The names of the fields that the bad value may have come from. A builder's field mostly has the name of the one
 /// that it fills, so a name serves better here than the field itself.
 fn involved_fields(index: &ClassIndex, crash: &Crash) -> Vec<Arc<str>> {
-    // Since JDK 15 the message ends in `because "this.items" is null`, or names a variable or a call there.
-    let named = crash.message.rsplit_once("because \"").and_then(|(_, rest)| rest.split(['"', '[']).next());
-    if let Some((_, field)) = named.and_then(|path| path.rsplit_once('.')) {
+    if let Some((_, field)) = null_path(crash).and_then(|path| path.rsplit_once('.')) {
         return vec![field.into()];
     }
     let reads = |method: &Member| {
@@ -38,6 +43,11 @@ fn involved_fields(index: &ClassIndex, crash: &Crash) -> Vec<Arc<str>> {
         fields.extend(getters.flat_map(reads).chain(body.reads.iter().cloned()).map(|field| field.name));
     }
     fields
+}
+
+/// What was null, such as `this.items`. The JVM says so since JDK 15.
+fn null_path(crash: &Crash) -> Option<&str> {
+    crash.message.rsplit_once("because \"")?.1.split(['"', '[']).next()
 }
 
 /// Whether a method, a framework, another constructor or the caller itself could have given the field a value.
