@@ -69,10 +69,13 @@ fn preemptive_limit(method: Node, imports: &mut Vec<Import>) -> Option<edit::Edi
     imports.push(Import { is_static: true, path: "org.junit.jupiter.api.Assertions.assertTimeoutPreemptively".into() });
 
     let (body, margin) = (method.child(Role::Body)?, method.margin());
-    let mut lines =
-        vec!["{".to_owned(), format!("{margin}{margin}assertTimeoutPreemptively({duration}.ofSeconds({SECONDS}), () -> {{")];
+    let mut lines = vec![
+        "{".to_owned(),
+        format!("{margin}{margin}assertTimeoutPreemptively({duration}.ofSeconds({SECONDS}), () -> {{"),
+    ];
     let statements = body.text().strip_prefix('{')?.strip_suffix('}')?.trim_start_matches(['\r', '\n']).trim_end();
-    lines.extend(statements.lines().map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") }));
+    lines
+        .extend(statements.lines().map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") }));
     lines.extend([format!("{margin}{margin}}});"), format!("{margin}}}")]);
     Some((body.range(), LineEnding::of(source).apply(&lines.join("\n"))))
 }
@@ -81,7 +84,8 @@ fn preemptive_limit(method: Node, imports: &mut Vec<Import>) -> Option<edit::Edi
 mod tests {
     use super::*;
 
-    const SOURCE: &str = "class T {\n  @Test\n  void ends() {\n    Hex hex = new Hex();\n\n    hex.digits(-1);\n  }\n}\n";
+    const SOURCE: &str =
+        "class T {\n  @Test\n  void ends() {\n    Hex hex = new Hex();\n\n    hex.digits(-1);\n  }\n}\n";
 
     fn limited(framework: Framework) -> String {
         with_time_limit(SOURCE, "ends", &Style::new(framework, 11)).unwrap()

@@ -27,7 +27,9 @@ pub(super) fn reproduce(
     let suite = Suite::new(target, &test_class, vec![Test::of_contract(breach.test.clone())]);
     let style = style(module, target);
     let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
-    let test = rendered.and_then(|it| Some(Proof { name: it.methods.first()?.name.clone(), source: it.source, fails_by: FailsBy::Assertion }));
+    let test = rendered.and_then(|it| {
+        Some(Proof { name: it.methods.first()?.name.clone(), source: it.source, fails_by: FailsBy::Assertion })
+    });
     prove(module, finding, test_class, test)
 }
 

@@ -90,7 +90,9 @@ pub enum FailsBy {
     Exception(ClassName),
     /// The test's own time limit is reached. The guard lets no test wait that long for a thread, so the gate runs this
     /// source of the test without the limit, and times it itself.
-    Timeout { unlimited: String },
+    Timeout {
+        unlimited: String,
+    },
 }
 
 /// A fake that has a file of its own, since several test classes may use it.

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use mockless_engine::request::Goal;
+use mockless_project::Shard;
 use serde_json::Value;
 
 use crate::generated::{Generated, project};
@@ -42,6 +44,9 @@ const FAULTY: Classes = &[
         public int size() {
             try { return names.size(); } catch (Exception e) { throw new IllegalStateException("no size: " + e); }
         }
+        public int first() {
+            try { return names.get(0).length(); } catch (Exception e) { throw new IllegalStateException("none", e); }
+        }
         public int twice(int value) { return value * 2; }"#,
     ),
 ];
@@ -58,6 +63,7 @@ fn generate_reports_each_crash_at_its_line() {
     let expected = [
         "Guests#add:2 Crash.null",
         "Hex#digits:4 Crash.endlessLoop",
+        "Quiet#first:8 Crash.null",
         "Quiet#size:5 Crash.null",
         "Scores#last:2 Crash.index",
         "Scores#mean:6 Crash.arithmetic",
@@ -87,7 +93,7 @@ fn a_method_that_crashes_on_odd_input_keeps_its_ordinary_tests() {
 fn a_text_or_an_exception_that_quotes_a_crash_is_not_expected() {
     let source = GENERATED.0.source("Quiet");
 
-    assert!(source.contains(".twice(") && !source.contains(".count()") && !source.contains(".size()"), "{source}");
+    assert!(source.contains(".twice(") && !source.contains(".count()") && !source.contains("assertThrows"), "{source}");
 }
 
 #[test]
@@ -102,6 +108,23 @@ fn a_stored_crash_is_reported_again_and_can_be_suppressed_by_its_method() {
     assert_eq!(second["stats"]["reused"], true);
     assert_eq!(first["findings"][0]["id"], second["findings"][0]["id"]);
     assert_eq!([&first["findings"][0]["suppressed"], &second["findings"][0]["suppressed"]], [false, true]);
+}
+
+#[test]
+fn a_crash_that_a_shard_found_is_reported_by_aggregate() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mut shard, mut joined] = [(); 2].map(|()| of(&FAULTY[..1]));
+    shard.request.options.shard = Some(Shard { number: 1, count: 1 });
+    joined.request.goal = Goal::Aggregate;
+
+    for project in [&mut shard, &mut joined] {
+        project.request.options.shard_dir = Some(folder.path().to_owned());
+        Generated::from(project);
+    }
+
+    let report = read(&joined, "findings/findings.json");
+    assert_eq!(places(&report), ["Guests#add:2 Crash.null"]);
+    assert!(joined.request.work_dir.join(report["findings"][0]["test"].as_str().unwrap()).is_file());
 }
 
 #[test]
@@ -120,7 +143,12 @@ fn contracts_finds_crashes_in_a_class_that_has_no_clause() {
 
     let report = check(&mut of(&[("Parts", members)]));
 
-    let expected = ["Parts#pad:10 Crash.endlessLoop", "Parts#prune:3 Crash.concurrentModification", "Parts#value:6 Crash.index", "Parts#weigh:4 Crash.cast"];
+    let expected = [
+        "Parts#pad:10 Crash.endlessLoop",
+        "Parts#prune:3 Crash.concurrentModification",
+        "Parts#value:6 Crash.index",
+        "Parts#weigh:4 Crash.cast",
+    ];
     assert_eq!(places(&report), expected, "{report:#}");
     let test = report["findings"][2]["testSource"].as_str().unwrap();
     assert!(test.contains("void valueDoesNotCrash()") && test.contains(r#"Parts.value("key"#), "{test}");

@@ -91,7 +91,13 @@ fn a_formatter_must_keep_the_lines_that_a_file_had() {
 fn a_test_that_is_to_show_a_defect_must_fail_on_its_assertion() {
     let is_accepted = |jvms: ScriptedJvms| {
         let (class, text) = (ClassName::new("T"), "class T {\n    void shows() {\n it.bad();\n    }\n}".to_owned());
-        let test = FailingTest { class, method: "shows".to_owned(), text, file: "T.java".into(), fails_by: FailsBy::Assertion };
+        let test = FailingTest {
+            class,
+            method: "shows".to_owned(),
+            text,
+            file: "T.java".into(),
+            fails_by: FailsBy::Assertion,
+        };
         SHARED.check_on(&jvms, vec![Change::Demonstrate(test)])[0].outcome.is_ok()
     };
 

@@ -42,7 +42,8 @@ impl Searched {
     pub fn followed_by(self, second: Searched) -> Searched {
         let (earlier, later) = (self.result.stats.clone(), second.result.stats.clone());
         let is_failure = second.candidates() == 0 && second.result.mutation.is_none() && self.result.mutation.is_some();
-        let (mut better, other) = if second.goals_met < self.goals_met || is_failure { (self, second) } else { (second, self) };
+        let (mut better, other) =
+            if second.goals_met < self.goals_met || is_failure { (self, second) } else { (second, self) };
         // Either turn may have met a crash that the other has missed.
         for crash in other.result.findings.into_iter().filter(|finding| finding.source == Source::Crash) {
             if better.result.findings.iter().all(|known| known.id != crash.id) {

@@ -25,7 +25,8 @@ impl Reader<'_> {
             exception: class(self.string()?),
             wrapper: class(self.string()?),
             message: self.string()?,
-            frames: self.list(|it| Some(Frame { class: it.class()?, method: it.string()?, line: it.count()? as u32 }))?,
+            frames: self
+                .list(|it| Some(Frame { class: it.class()?, method: it.string()?, line: it.count()? as u32 }))?,
             blank_fields: self.list(|it| Some((it.class()?, it.string()?)))?,
         })))
     }

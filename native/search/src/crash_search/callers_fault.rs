@@ -120,7 +120,8 @@ fn has_unfair_number(catalog: &Catalog, program: &Program, crash: &Crash) -> boo
         _ => numbers::is_extreme(number),
     };
     // A number that a call gave has escaped the checks on literals.
-    let is_computed = |var: usize| program.type_of(var).unboxed().is_some() && program.statements[var].op.member().is_some();
+    let is_computed =
+        |var: usize| program.type_of(var).unboxed().is_some() && program.statements[var].op.member().is_some();
     numbers::all(program).into_iter().any(|(_, number)| is_too_large(number))
         || numbers::whole_arguments(program).into_iter().any(is_unfair)
         || program.statements.iter().flat_map(Statement::vars).any(is_computed)

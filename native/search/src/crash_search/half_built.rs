@@ -13,7 +13,9 @@ pub(crate) fn is_half_built(index: &ClassIndex, program: &Program, crash: &Crash
     let mut blank = crash.blank_fields.clone();
     // A call without arguments cannot have brought a bad value in, so a blank field of an inner object counts too.
     let takes_nothing = program.statements.last().is_some_and(|it| it.op.has_receiver() && it.args.len() == 1);
-    if let (true, Some(frame), Some(name)) = (takes_nothing, crash.frames.first(), null_path(crash).and_then(|it| it.strip_prefix("this."))) {
+    if let (true, Some(frame), Some(name)) =
+        (takes_nothing, crash.frames.first(), null_path(crash).and_then(|it| it.strip_prefix("this.")))
+    {
         let lineage = [vec![frame.class.clone()], index.supertypes(&frame.class)].concat();
         blank.extend(lineage.into_iter().map(|class| (class, name.to_owned())));
     }
@@ -57,9 +59,7 @@ fn can_be_set(index: &ClassIndex, program: &Program, class: &ClassName, field: &
         return true;
     }
     // A constructor without parameters beside one that sets the field is mostly there for a framework.
-    let is_bare = |kind: &OpKind| {
-        matches!(kind, OpKind::Construct(it) if &*it.descriptor == "()V" && index.is_subclass(&it.owner, class))
-    };
+    let is_bare = |kind: &OpKind| matches!(kind, OpKind::Construct(it) if &*it.descriptor == "()V" && index.is_subclass(&it.owner, class));
     let was_made_bare = program.statements.iter().any(|statement| is_bare(&statement.op.kind));
     writers(index, class, field).iter().any(|it| &*it.name != "<init>" || (was_made_bare && &*it.descriptor != "()V"))
 }

@@ -60,7 +60,11 @@ pub fn run(
 }
 
 /// Judges the crashes that a search with this budget has met. That has a budget of its own, and costs the search no test.
-pub(crate) fn after_search<'a>(composer: &mut Composer<'a>, executor: &'a mut dyn Executor, budget: Budget<'a>) -> Vec<FairCrash> {
+pub(crate) fn after_search<'a>(
+    composer: &mut Composer<'a>,
+    executor: &'a mut dyn Executor,
+    budget: Budget<'a>,
+) -> Vec<FairCrash> {
     let (share, seconds) = CRASH_JUDGING_TIME;
     let budget = match budget {
         Budget::Executions(_) => Budget::Executions(CRASH_JUDGING_RUNS),
@@ -72,7 +76,8 @@ pub(crate) fn after_search<'a>(composer: &mut Composer<'a>, executor: &'a mut dy
     let mut judge = Judge { composer, meter: &mut Meter::new(executor, budget), found: Vec::new() };
     for program in programs {
         // An executor that has stopped keeps its reason, and what was found until then still stands.
-        if judge.meter.gross() > 1.0 || judge.found.len() == MOST_CRASHES_PER_CLASS || judge.try_out(&program).is_err() {
+        if judge.meter.gross() > 1.0 || judge.found.len() == MOST_CRASHES_PER_CLASS || judge.try_out(&program).is_err()
+        {
             break;
         }
     }

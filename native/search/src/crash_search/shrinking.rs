@@ -7,10 +7,10 @@ use super::{Crash, CrashKind, Judge, fair_use, numbers};
 use crate::budget::Meter;
 use crate::catalog::Catalog;
 use crate::compose::{Composer, shape_of};
-use crate::{edit, values};
 use crate::executor::{Ending, LoaderScope, Stopped};
 use crate::suite::SuiteBuilder;
 use crate::tuning::*;
+use crate::{edit, values};
 
 const ORDINARY_NUMBERS: [i64; 4] = [2, 1, 3, 10];
 
@@ -19,7 +19,8 @@ impl Judge<'_, '_> {
         let program = self.with_shorter_texts(program.clone(), crash)?;
         let judge =
             |composer: &mut Composer, meter: &mut Meter, other: &Program| shows(&composer.catalog, meter, other, crash);
-        let program = SuiteBuilder::new(self.composer, self.meter, &FixedBitSet::new()).shrink_while(&program, &judge)?;
+        let program =
+            SuiteBuilder::new(self.composer, self.meter, &FixedBitSet::new()).shrink_while(&program, &judge)?;
         self.with_ordinary_numbers(program, crash)
     }
 
@@ -66,7 +67,8 @@ impl Judge<'_, '_> {
 /// Whether the program is fair, and its last statement crashes in the same way at the same place.
 fn shows(catalog: &Catalog, meter: &mut Meter, program: &Program, crash: &Crash) -> Result<bool, Stopped> {
     let is_loop = crash.kind == CrashKind::EndlessLoop;
-    let run = meter.coverage_of(program, LoaderScope::Search, if is_loop { SHRINKING_LOOP_STEPS } else { MANY_STEPS })?;
+    let run =
+        meter.coverage_of(program, LoaderScope::Search, if is_loop { SHRINKING_LOOP_STEPS } else { MANY_STEPS })?;
     let is_the_same = match &run.crash {
         Some(other) => {
             (other.kind, &other.wrapper, other.fault(catalog.index))

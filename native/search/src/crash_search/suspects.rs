@@ -20,7 +20,10 @@ enum Place {
     Line(Frame),
     /// A call, by the id of its operation, used up the steps. Those that had many are kept apart, or the programs
     /// that are merely slow would crowd them out.
-    OutOfSteps { had_few: bool, op: u32 },
+    OutOfSteps {
+        had_few: bool,
+        op: u32,
+    },
 }
 
 struct Suspect {

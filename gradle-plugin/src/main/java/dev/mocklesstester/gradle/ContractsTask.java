@@ -11,7 +11,7 @@ import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.UntrackedTask;
 import org.gradle.api.tasks.options.Option;
 
-/** Looks for breaches of contracts. */
+/** Looks for crashes and broken contracts. */
 @UntrackedTask(because = "its results belong to one run")
 public abstract class ContractsTask extends ModelTask {
     private static final String NAME = "mocklessContracts";
@@ -19,7 +19,8 @@ public abstract class ContractsTask extends ModelTask {
     static void register(Project project, MocklessExtension extension) {
         Provider<SearchTurns> turns = SearchTurns.of(project);
         TaskProvider<ContractsTask> contracts = project.getTasks().register(NAME, ContractsTask.class, task -> {
-            MocklessPlugin.describe(task, "Looks for breaches of contracts, and writes a failing test for each.");
+            MocklessPlugin.describe(
+                    task, "Looks for crashes and broken contracts, and writes a failing test for each.");
             MocklessPlugin.wiring(project, extension).describeProject(task);
             task.getOptions().set(MocklessPlugin.options(project, extension, task.getClasses()));
             task.getTurns().set(turns);

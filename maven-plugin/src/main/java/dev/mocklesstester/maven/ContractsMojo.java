@@ -7,7 +7,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/** Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for each. */
+/** Looks for crashes and for breaches of the JDK's contracts and the project's Javadoc, each with a failing test. */
 @Mojo(name = "contracts", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
 @Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES)
 public final class ContractsMojo extends ModuleMojo {

@@ -28,8 +28,8 @@ public final class Manual {
                         + " built.");
         goal.accept(
                 "contracts",
-                "Looks for breaches of the JDK's contracts and of the project's Javadoc, and writes a failing test for"
-                        + " each.");
+                "Looks for crashes and for breaches of the JDK's contracts and the Javadoc, and writes a failing test"
+                        + " for each.");
         goal.accept("refresh", "Brings the generated tests up to date with changed code. They need not compile first.");
         goal.accept("aggregate", "Joins the results of the shards, verifies them together and writes the tests.");
         goal.accept("help", "Shows this text.");

@@ -119,8 +119,8 @@ public final class Option<T> {
             Kind.flag(),
             "false",
             "Let `refresh` expect changed behaviour, and remove what it cannot repair.");
-    public static final Option<Boolean> FAIL_ON_FINDINGS = fixed(
-            "failOnFindings", Kind.flag(), "false", "Fail the build on a finding that is not suppressed.");
+    public static final Option<Boolean> FAIL_ON_FINDINGS =
+            fixed("failOnFindings", Kind.flag(), "false", "Fail the build on a finding that is not suppressed.");
     public static final Option<Double> MIN_LINE =
             derived("minLine", Kind.number(0, 100), "none", "Fail below this percentage of lines covered.");
     public static final Option<Double> MIN_BRANCH =

@@ -87,8 +87,9 @@ public final class CaughtCrashes {
         }
         String message = crash.getMessage();
         // Before JDK 15 a NullPointerException has no message, and a concatenation writes "null" for it.
-        boolean hasMessage =
-                message == null ? text.endsWith("null") : message.length() >= SHORTEST_MESSAGE && text.contains(message);
+        boolean hasMessage = message == null
+                ? text.endsWith("null")
+                : message.length() >= SHORTEST_MESSAGE && text.contains(message);
         return hasMessage || text.contains(crash.getClass().getSimpleName());
     }
 }
