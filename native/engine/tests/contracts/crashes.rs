@@ -44,7 +44,7 @@ const FAULTY: Classes = &[
         public int size() {
             try { return names.size(); } catch (Exception e) { throw new IllegalStateException("no size: " + e); }
         }
-        public int first() {
+        public int letters() {
             try { return names.get(0).length(); } catch (Exception e) { throw new IllegalStateException("none", e); }
         }
         public int twice(int value) { return value * 2; }"#,
@@ -63,7 +63,7 @@ fn generate_reports_each_crash_at_its_line() {
     let expected = [
         "Guests#add:2 Crash.null",
         "Hex#digits:4 Crash.endlessLoop",
-        "Quiet#first:8 Crash.null",
+        "Quiet#letters:8 Crash.null",
         "Quiet#size:5 Crash.null",
         "Scores#last:2 Crash.index",
         "Scores#mean:6 Crash.arithmetic",
