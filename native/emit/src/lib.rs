@@ -5,6 +5,7 @@ mod block_text;
 mod body;
 mod call_example;
 mod callee;
+mod crash_test;
 mod fakes;
 mod file;
 mod fixture;
@@ -32,6 +33,7 @@ mod typed;
 mod web;
 
 pub use call_example::{CallExample, render_call};
+pub use crash_test::{render_crash_test, with_time_limit};
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};

@@ -9,6 +9,8 @@ use mockless_java::exceptions::Intent;
 use mockless_model::{ClassName, Expected, Extent, Member, Op, Program, Snapshot, Text};
 use serde::{Deserialize, Serialize};
 
+use crate::crash_search::Crash;
+
 /// The most statements that a program may have, its observers included.
 pub const MOST_STATEMENTS: usize = 128;
 
@@ -108,6 +110,8 @@ pub enum Detail {
     Coverage,
     Operands,
     Values,
+    /// [`Run::crash`] is filled in full, and a loop that uses up the steps is looked for.
+    Crash,
 }
 
 /// The methods, coverage probes and branches of the target and its nested classes. Other types hold indexes into these.
@@ -156,6 +160,8 @@ pub struct Run {
     pub reads_clock_or_chance: bool,
     /// It is there only if two versions are compared, and in the new one only if the run met changed code.
     pub trace: Option<Trace>,
+    /// Where the program crashed, unless it had passed a literal null by then.
+    pub crash: Option<Box<Crash>>,
     pub comparisons: Vec<Comparison>,
     /// The value of each statement before `at`. It is empty unless [`Detail::Values`] was asked for.
     pub values: Vec<Snapshot>,

@@ -60,8 +60,14 @@ fn a_changed_resource_shows_at_the_class_that_names_it() {
 #[ignore = "slow"]
 fn an_upgraded_dependency_shows_at_the_methods_that_lead_into_its_changes() {
     let library = [
-        ("lib/Text.java", "package lib; public class Text { public static String slug(String s) { return Gaps.fill(s); } }"),
-        ("lib/Gaps.java", "package lib; class Gaps { static String fill(String s) { return s.replace(' ', '«-|_»'); } }"),
+        (
+            "lib/Text.java",
+            "package lib; public class Text { public static String slug(String s) { return Gaps.fill(s); } }",
+        ),
+        (
+            "lib/Gaps.java",
+            "package lib; class Gaps { static String fill(String s) { return s.replace(' ', '«-|_»'); } }",
+        ),
         ("lib/Same.java", "package lib; public class Same { public static int size(String s) { return s.length(); } }"),
     ];
     let page = r#"public class Page {

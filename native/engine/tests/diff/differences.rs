@@ -111,6 +111,7 @@ fn a_loop_that_no_longer_ends_is_a_new_crash() {
 
     let difference = compared.caused_by("of");
     assert_eq!((difference.kind, &*difference.was, &*difference.now), (Kind::NewCrash, "8", "does not end"));
+    assert!(difference.test_source.contains("assertTimeoutPreemptively"), "{}", difference.test_source);
 }
 
 #[test]

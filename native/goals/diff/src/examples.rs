@@ -88,9 +88,7 @@ impl<'a> Examples<'a> {
             tag: None,
             ..module.style.style(&module.index, Some(target))
         };
-        let suite = Suite::new(target, &test_class, vec![test.clone()]);
-        let rendered = mockless_emit::render_with(&module.index, &style, &suite, None, &|_| Refactoring::Styled).ok();
-        let Some((name, source)) = rendered.and_then(|it| Some((it.methods.first()?.name.clone(), it.source))) else {
+        let Some((name, source)) = render(module, &style, (target, &test_class), &test, &difference) else {
             return Ok(Err("its test could not be written".to_owned()));
         };
         let heading = match difference.expects {
@@ -102,6 +100,10 @@ impl<'a> Examples<'a> {
             Ok(confirmed) => confirmed,
             Err(why) => return Ok(Err(format!("{why}\n{text}"))),
         };
+        // The guard allows no wait for another thread, so only the test that is handed over has a time limit.
+        let limited =
+            (difference.now == Outcome::Endless).then(|| mockless_emit::with_time_limit(&text, &name, &style));
+        let text = limited.flatten().unwrap_or(text);
         let both_return = matches!((&difference.was, &difference.now), (Outcome::Gave(_), Outcome::Gave(_)));
         let [was, now] = [&difference.was, &difference.now].map(|outcome| match outcome {
             _ if outcome.is_crash() => shown_crash(outcome, confirmed.failure.as_ref()),
@@ -145,6 +147,29 @@ impl<'a> Examples<'a> {
         });
         examples
     }
+}
+
+/// Returns the name of the test method, and the source of its file.
+fn render(
+    module: &Module,
+    style: &Style,
+    (target, test_class): (&ClassName, &ClassName),
+    test: &Test,
+    difference: &Difference,
+) -> Option<(String, String)> {
+    if difference.test.expected.is_empty() {
+        let is_endless = [&difference.was, &difference.now].contains(&&Outcome::Endless);
+        return mockless_emit::render_crash_test(
+            &module.index,
+            style,
+            (target, test_class),
+            &difference.program,
+            is_endless,
+        );
+    }
+    let suite = Suite::new(target, test_class, vec![test.clone()]);
+    let rendered = mockless_emit::render_with(&module.index, style, &suite, None, &|_| Refactoring::Styled).ok()?;
+    Some((rendered.methods.first()?.name.clone(), rendered.source))
 }
 
 /// A name such as `CartTotalDifferenceTest` in the target's package, which no earlier example has in any case of letters.

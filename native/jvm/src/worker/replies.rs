@@ -95,6 +95,7 @@ impl Reader<'_> {
             novelty: self.i32()? as u32,
             reads_clock_or_chance: self.flag()?,
             trace: if self.flag()? { Some(self.trace()?) } else { None },
+            crash: self.crash()?,
             comparisons: if detail == Detail::Operands { self.list(Reader::comparison)? } else { Vec::new() },
             values: if detail == Detail::Values { self.list(Reader::snapshot)? } else { Vec::new() },
             dependence: if scope == LoaderScope::Varied { self.dependence()? } else { None },

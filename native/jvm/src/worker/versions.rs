@@ -64,7 +64,9 @@ pub enum MarkPlace {
         change: usize,
     },
     /// Tells that the method of this change was called, whether or not its lines are run.
-    Entry { change: usize },
+    Entry {
+        change: usize,
+    },
     /// Adds what the method returns to the run's hash.
     Returns,
 }

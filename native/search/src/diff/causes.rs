@@ -19,8 +19,11 @@ pub(super) fn of(
     program: &Program,
     now: &Outcome,
 ) -> Result<Vec<usize>, Stopped> {
-    let Some(trace) = meter.coverage_of(program, LoaderScope::Confirm, MOST_STEPS)?.trace else { return Ok(Vec::new()) };
-    let has_run_lines = |change: &usize| trace.changes.iter().any(|it| changes[*it].revertible == changes[*change].revertible);
+    let Some(trace) = meter.coverage_of(program, LoaderScope::Confirm, MOST_STEPS)?.trace else {
+        return Ok(Vec::new());
+    };
+    let has_run_lines =
+        |change: &usize| trace.changes.iter().any(|it| changes[*it].revertible == changes[*change].revertible);
     let mut ran: Vec<usize> = trace.entered.iter().copied().filter(|change| !has_run_lines(change)).collect();
     ran.extend(&trace.changes);
     ran.sort_unstable();

@@ -82,9 +82,7 @@ fn steady_outcomes(
 /// Whether the example itself makes a container of the JDK throw, by asking for an element that only one version has.
 /// That is a difference in content, which a read shows. A container that has become read-only is news of its own.
 fn is_refused_by_jdk(meter: &mut Meter, program: &Program, Outcomes { was, now }: &Outcomes) -> Result<bool, Stopped> {
-    let is_refusal = |it: &Outcome| {
-        matches!(it, Outcome::Threw { class, .. } if !class.is("java/lang/UnsupportedOperationException"))
-    };
+    let is_refusal = |it: &Outcome| matches!(it, Outcome::Threw { class, .. } if !class.is("java/lang/UnsupportedOperationException"));
     let last = program.len() - 1;
     let is_of_jdk = program.statements[last].op.member().is_some_and(|it| it.owner.package().starts_with("java/"));
     if !is_of_jdk || !(is_refusal(was) || is_refusal(now)) {

@@ -60,6 +60,8 @@ pub(crate) struct Explorer<'a, 'b> {
     last_novelty: u64,
     /// The runs of changed lines, which only `diff` has marked.
     traced: Vec<(Program, Run)>,
+    /// How many programs still run once all is covered.
+    pub patience_once_covered: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -97,6 +99,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             gains: routes::Gains::default(),
             last_novelty: 0,
             traced: Vec::new(),
+            patience_once_covered: PATIENCE_ONCE_COVERED,
         }
     }
 
@@ -127,7 +130,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             }
             let idle = self.meter.executions - last_gain;
             let (by_size, patience) = if covered == wanted {
-                (PATIENCE_ONCE_COVERED, PATIENCE_ONCE_COVERED)
+                (self.patience_once_covered, self.patience_once_covered)
             } else {
                 let by_size = PATIENCE.min(PATIENCE_PER_PROBE * wanted as u64);
                 (by_size, by_size.max(PATIENCE_PER_RUN_SO_FAR * last_gain))
@@ -197,6 +200,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
             if run.trace.is_some() {
                 self.traced.push((program.clone(), run.clone()));
             }
+            self.composer.crash_suspects.offer(&self.composer.catalog, &program, run);
             self.name_culprit(&program, run)?;
             self.confirm_callers(&program, run)?;
             self.learn_from(program, run);

@@ -76,9 +76,7 @@ impl SuiteBuilder<'_, '_> {
         for program in killers {
             // One call with plain values will be a line in a list of examples, and costs a reader less than a test.
             let lines = added.iter().filter(|it: &&Draft| it.base.len() <= STATEMENTS_OF_ONE_LINE).count();
-            if added.len() - lines + lines / LINES_PER_TEST >= most
-                || self.meter.is_late(MISTAKES_END)
-            {
+            if added.len() - lines + lines / LINES_PER_TEST >= most || self.meter.is_late(MISTAKES_END) {
                 break;
             }
             if let Some(draft) = self.plain_draft(program, &aims, SEARCHED_TEST_ODDNESS)? {

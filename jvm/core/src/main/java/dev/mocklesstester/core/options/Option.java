@@ -125,8 +125,8 @@ public final class Option<T> {
             Kind.flag(),
             "false",
             "Let `refresh` expect changed behaviour, and remove what it cannot repair. Let `diff` add its tests.");
-    public static final Option<Boolean> FAIL_ON_FINDINGS = fixed(
-            "failOnFindings", Kind.flag(), "false", "Fail the build on a broken contract that is not suppressed.");
+    public static final Option<Boolean> FAIL_ON_FINDINGS =
+            fixed("failOnFindings", Kind.flag(), "false", "Fail the build on a finding that is not suppressed.");
     public static final Option<Boolean> FAIL_ON_DIFFERENCES =
             fixed("failOnDifferences", Kind.flag(), "false", "Fail the build if `diff` finds a difference.");
     public static final Option<Double> MIN_LINE =

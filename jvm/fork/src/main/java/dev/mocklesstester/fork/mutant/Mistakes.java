@@ -131,7 +131,8 @@ final class Mistakes {
     /** Changes the flag or the zero that a method hands on as the last argument to another of its class. */
     private void inDefault(AbstractInsnNode constant) {
         MethodInsnNode call = constant.getNext() instanceof MethodInsnNode ? (MethodInsnNode) constant.getNext() : null;
-        Type[] parameters = call == null || !call.owner.equals(owner.name) ? new Type[0] : Type.getArgumentTypes(call.desc);
+        Type[] parameters =
+                call == null || !call.owner.equals(owner.name) ? new Type[0] : Type.getArgumentTypes(call.desc);
         Type last = parameters.length == 0 ? Type.VOID_TYPE : parameters[parameters.length - 1];
         boolean isZero = constant.getOpcode() == Opcodes.ICONST_0;
         if (last.equals(Type.BOOLEAN_TYPE)) {
