@@ -6,11 +6,11 @@ use mockless_index::ClassIndex;
 use mockless_model::{Program, TestCase};
 
 use crate::body::{BodyOptions, Statements};
-use crate::helpers::Helpers;
+use crate::helpers::{self, Helpers};
 use crate::layout::BODY_INDENT;
 use crate::members::Members;
 use crate::names::variables::Variables;
-use crate::scope::Scope;
+use crate::scope::{HelperCall, Scope};
 use crate::{Framework, Refactoring, Style};
 
 pub struct CallExample {
@@ -24,6 +24,11 @@ pub fn render_call(index: &ClassIndex, package: &str, program: &Program, call: u
     let style = Style::new(Framework::Jupiter, 11);
     let scope = &mut Scope::new(index, &style, package, "");
     let case = TestCase::new(program.clone(), call, BTreeMap::new());
+    for (block, _) in helpers::calls(&case) {
+        if let Some(folder) = helpers::files::own_folder(scope, block) {
+            scope.declare_helper(&folder, HelperCall { name: folder.name.clone(), parameters: Vec::new() });
+        }
+    }
     Helpers::write(scope, &[], &[(&case, "")], Members::default());
     let options =
         BodyOptions { result: Some(program.len() - 1), ..BodyOptions::new(Refactoring::Plain, Variables::default()) };

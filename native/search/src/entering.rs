@@ -67,6 +67,16 @@ impl Composer<'_> {
         programs
     }
 
+    /// A program that enters through another class, with this one's input if it has a place for it.
+    pub(crate) fn entered_from_outside(&mut self, program: &Program, method: Option<usize>) -> Option<Program> {
+        let op = self.pick_entry(Aim { method, fields: &[] }, true)?;
+        input_of(program).and_then(|text| self.call_with_text(op, &text)).or_else(|| {
+            let mut other = Program::default();
+            self.call(&mut other, op, None, 0)?;
+            Some(self.tidy(other))
+        })
+    }
+
     /// A call of the operation whose first text, or else that of the last object made for it, is `text`.
     fn call_with_text(&mut self, op: OpId, text: &Literal) -> Option<Program> {
         let mut program = Program::default();

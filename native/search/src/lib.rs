@@ -52,7 +52,7 @@ pub use explore::Obstacles;
 pub use reached::Reached;
 pub use rows::{Adder, Database, Property, Store, Table};
 pub use sample_files::SampleFile;
-pub use standing::{fake_of, is_decorator, is_known_source, is_our_fake, is_own_code};
+pub use standing::{fake_of, is_api, is_decorator, is_known_source, is_our_fake, is_own_code};
 pub use subject::Subject;
 pub use suite::{Rewrite, Spare, TakenPath, confirm_rewrites};
 pub use survivors::goals;

@@ -10,7 +10,7 @@ use crate::tuning::*;
 const TEST_SUPPORT_PACKAGES: [&str; 4] = ["mock", "test", "testing", "testkit"];
 
 /// Whether the class is meant for users: it and the classes around it are public, and its package is not internal.
-pub(crate) fn is_api(index: &ClassIndex, name: &ClassName) -> bool {
+pub fn is_api(index: &ClassIndex, name: &ClassName) -> bool {
     let mut current = index.class(name);
     for _ in 0..DEEPEST_NESTED_CLASS {
         let Some(class) = current.filter(|class| class.flags.is_public()) else { break };

@@ -635,6 +635,7 @@ pub const MOST_INFECTED_PARENTS: usize = 60;
 pub const FEWEST_PARENTS: usize = 12;
 pub const PARENT_DRIFT_ODDS: f32 = 0.01;
 pub const INFECTED_PARENT_ODDS: f32 = 0.5;
+pub const INTERNAL_PARENT_ODDS: f32 = 0.2;
 pub const EXPLAINED_CHANGE_PENALTY: f32 = 4.0;
 pub const LENGTHEN_INFECTED_ODDS: f32 = 0.35;
 pub const LENGTHEN_PARENT_ODDS: f32 = 0.05;

@@ -1,6 +1,6 @@
 //! Fixtures, helpers, tables, resources, constants and long values.
 
-use mockless_emit::{Constant, file_blocks, render};
+use mockless_emit::{Constant, file_blocks, render, render_call};
 use mockless_model::{ClassName, Expected, Literal, Member, TestCase, Type};
 
 use crate::args;
@@ -168,10 +168,13 @@ fn files_are_in_the_frameworks_temporary_folder() {
         let mut case = project.case();
         let file = case.block(&blocks[0], args!["four"]);
         case.call_static("p.Scanner", "size", args![file]);
+        let test = case.gives(equals(4i64));
 
-        let source = project.check(&[case.gives(equals(4i64))]);
+        let example = render_call(&project.fixture.index, "p", &test.program, 1);
+        let source = project.check(&[test]);
 
         assert!(source.find(field) < source.find("@Test") && source.contains(field), "{source}");
+        assert!(example.expression.starts_with("Scanner.size("), "{}", example.expression);
     }
 }
 

@@ -239,6 +239,36 @@ fn a_part_of_the_machinery_is_judged_through_the_projects_own_caller() {
     assert_eq!(places(&report), ["Desk#parse:8 Crash.index"], "{report:#}");
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_caller_that_runs_past_the_end_or_out_of_order_or_uses_a_stand_in_is_to_blame() {
+    let classes: Classes = &[
+        (
+            "Tape",
+            r#"private final String text = "abcd"; private int at;
+            public void advance(int length) { at += length; }
+            public char look() { return text.charAt(at); }"#,
+        ),
+        (
+            "Once",
+            r#"private String left = "one";
+            public int getData() { int size = left.length(); left = null; return size; }"#,
+        ),
+        (
+            "Nest",
+            "private int[] open = new int[0];
+            public void startList() { open = new int[1]; }
+            public void endList() { open[0]++; }",
+        ),
+        ("FakeShelf", "private final int[] none = {}; public int size() { return none[0]; }"),
+        ("Sheet", "public static String parse(String line) { return line.substring(line.indexOf('=')); }"),
+    ];
+
+    let report = check(&mut of(classes));
+
+    assert_eq!(places(&report), ["Sheet#parse:2 Crash.index"], "{report:#}");
+}
+
 /// The members start on line 2.
 fn of(classes: Classes) -> Project {
     let file = |(name, members): &(&str, &str)| {

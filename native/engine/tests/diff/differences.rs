@@ -103,6 +103,22 @@ fn what_a_collaborator_is_given_is_compared() {
 
 #[test]
 #[ignore = "slow"]
+fn the_content_of_a_file_is_compared_and_the_place_of_the_temporary_folder_is_not() {
+    let notes = r#"public class Notes {
+        public static int lines(java.nio.file.Path file) throws java.io.IOException {
+            return java.nio.file.Files.readAllLines(file).size()«| + 1»;
+        }
+        public static int width(java.nio.file.Path file) { return «file.toString()|String.valueOf(file.toString())».length(); }
+    }"#;
+
+    let compared = compare(&[("Notes.java", notes)]);
+
+    assert!(compared.caused_by("lines").expression.contains("Notes.lines("));
+    assert!(compared.record.differences.iter().all(|it| it.method == "lines"), "{:#?}", compared.record);
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_loop_that_no_longer_ends_is_a_new_crash() {
     let digits = "public class Digits {
         public static int of(int n) { int count = 0; while (n != 0) { n «>>>=|>>=» 4; count++; } return count; } }";

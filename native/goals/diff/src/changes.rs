@@ -9,7 +9,7 @@ use mockless_model::{ClassName, Literal, Member};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_project::EngineError;
-use mockless_search::{Subject, diff};
+use mockless_search::{Subject, diff, is_api};
 
 use crate::classpaths::{Differing, Versions};
 use crate::{lines, users};
@@ -130,9 +130,9 @@ impl Changes {
             old_methods.iter().filter(|it| is_written(it) && !new.methods.iter().any(|other| is_twin(it, other)))
         {
             let is_inherited = !gone.member.name.starts_with('<') && index.resolve_method(&gone.member).is_some();
-            let is_api = (gone.flags.is_public() || gone.flags.is_protected()) && index.is_accessible(class, "?");
+            let is_offered = (gone.flags.is_public() || gone.flags.is_protected()) && is_api(index, class);
             is_redeclared |= is_inherited;
-            if is_api && !is_inherited {
+            if is_offered && !is_inherited {
                 self.api_changes.push(format!("{} was removed, or has other types", signature(&gone.member)));
             }
         }

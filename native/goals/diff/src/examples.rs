@@ -1,5 +1,6 @@
 //! Takes the differences that the searches find: confirms each that says something new, and prints it at once.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use mockless_emit::{Refactoring, Style, Suite};
@@ -132,7 +133,8 @@ impl<'a> Examples<'a> {
 
     fn print(&self, difference: &record::Difference) {
         let places = difference.changes.iter().map(|&change| self.changes.list[change].place());
-        let mut lines = vec![format!("{}, from {}:", difference.title(), Vec::from_iter(places).join(", "))];
+        let places = Vec::from_iter(BTreeSet::from_iter(places));
+        let mut lines = vec![format!("{}, from {}:", difference.title(), places.join(", "))];
         lines.extend(difference.example.lines().chain(difference.expression.lines()).map(|line| format!("    {line}")));
         let [was, now] = around_first_difference(&difference.was, &difference.now);
         lines.extend([format!("      was: {was}"), format!("      now: {now}")]);

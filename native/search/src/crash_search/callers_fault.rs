@@ -11,13 +11,14 @@ use crate::tuning::*;
 use crate::{edit, standing, values};
 
 /// A parameter with one of these in its name is a position or an amount, and so has a range that goes without saying.
-const POSITIONS: &str = "index idx pos offset off start end from to begin row col line";
+const POSITIONS: &str = "index idx pos offset off start end from to begin row col line pointer cursor";
 const AMOUNTS: &str = "count size len num capacity width height depth limit max min step times precision scale radix";
 /// The methods that take an element, and that a caller may call only when there is one.
 const TAKERS: [&str; 15] = [
     "next", "previous", "pop", "peek", "top", "remove", "take", "element", "first", "last", "getFirst", "getLast",
     "head", "tail", "current",
 ];
+const READERS: [&str; 2] = ["get", "read"];
 /// The methods by which a caller says of what type it takes a value to be.
 const CONVERTERS: [&str; 3] = ["get", "as", "to"];
 
@@ -69,7 +70,10 @@ impl Judge<'_, '_> {
             if is_position && (place.0 == last || crash.message.is_empty()) {
                 return Ok(true);
             }
-            let may_be_index = is_position || place.0 == last || is_argument(place.0);
+            // An earlier call such as `skip(length)` moves a position that the object keeps.
+            let moves_on = program.statements[place.0].receiver().is_some_and(|it| call.receiver() == Some(it))
+                && is_named(&self.composer.catalog, program, place, AMOUNTS);
+            let may_be_index = is_position || moves_on || place.0 == last || is_argument(place.0);
             let is_length = program.statements[place.0].op.kind == OpKind::ArrayOfLength;
             for other in [0, 1, number as i64 + 1].into_iter().filter(|_| may_be_index && !is_length) {
                 let again = self.observe(&numbers::with_number(program, place, other))?;
@@ -149,7 +153,11 @@ fn uses_constant(program: &Program, words: &[&str]) -> bool {
 
 fn takes_an_element(program: &Program) -> bool {
     let call = &program.statements[program.len() - 1];
-    let takes = call.op.member().is_some_and(|method| starts_with_word(&method.name, &TAKERS));
+    // A shrunk program repeats a read only if the first one used something up.
+    let is_repeat = program.statements[..program.len() - 1].iter().any(|it| it.op == call.op && it.args == call.args);
+    let takes = call.op.member().is_some_and(|method| {
+        starts_with_word(&method.name, &TAKERS) || (is_repeat && starts_with_word(&method.name, &READERS))
+    });
     takes && call.op.has_receiver() && call.args.len() == 1
 }
 
@@ -207,11 +215,12 @@ fn has_wrong_type(catalog: &Catalog, program: &Program, crash: &Crash) -> bool {
         None => actual.as_str().starts_with('['),
     };
     let passes_it = |statement: &Statement| {
+        let fills_container = statement.op.member().is_none_or(|it| it.owner.package() == "java/util");
         (usize::from(statement.op.has_receiver())..statement.args.len()).any(|at| match &statement.args[at] {
             Arg::Literal(Literal::Class(_)) => true,
-            Arg::Literal(literal) => {
-                literal.ty().is_some_and(|ty| may_be_it(&ty) && ty.boxed() != statement.op.param(at).boxed())
-            }
+            Arg::Literal(literal) => literal
+                .ty()
+                .is_some_and(|ty| may_be_it(&ty) && (fills_container || ty.boxed() != statement.op.param(at).boxed())),
             Arg::Var(var) => may_be_it(program.type_of(*var)),
         })
     };

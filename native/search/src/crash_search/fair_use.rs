@@ -16,9 +16,11 @@ const CLOSERS: [&str; 10] =
 pub(super) fn is_fair(catalog: &Catalog, program: &Program, run: &Run) -> bool {
     let is_call = |it: &Statement| matches!(it.op.kind, OpKind::Construct(_) | OpKind::Call(_) | OpKind::CallStatic(_));
     program.statements.last().is_some_and(is_call)
-        && edit::literals(program).all(|(_, literal)| *literal != Literal::Null)
+        && edit::literals(program).all(|(_, literal)| *literal != Literal::Null && !has_half_a_character(literal))
         && !catalog.passes_hidden_null(program, run)
         && !uses_after_close(program)
+        && !ends_what_has_not_started(catalog, program)
+        && !machinery::uses_stand_in(program)
         && fairness::is_unshared(catalog, program, false)
         && program.statements.iter().all(|it| !gives_object_to_itself(catalog, program, it) && is_public(catalog, it))
         && !machinery::passes_hand_built_part(catalog.index, program)
@@ -37,6 +39,22 @@ pub(crate) fn uses_after_close(program: &Program) -> bool {
         }
     }
     false
+}
+
+fn has_half_a_character(literal: &Literal) -> bool {
+    matches!(literal, Literal::String(text) if String::from_utf16(text.units()).is_err())
+}
+
+/// Whether `endArray` or the like is called before the `startArray` or `beginArray` that its class has.
+fn ends_what_has_not_started(catalog: &Catalog, program: &Program) -> bool {
+    program.statements.iter().enumerate().any(|(position, statement)| {
+        let (Some(receiver), Some(method)) = (statement.receiver(), statement.op.member()) else { return false };
+        let Some(part) = method.name.strip_prefix("end") else { return false };
+        let starts_it = |name: &str| ["start", "begin"].iter().any(|word| name.strip_prefix(word) == Some(part));
+        let mut earlier = program.statements[..position].iter().filter_map(|it| it.op.member());
+        !earlier.any(|it| starts_it(&it.name))
+            && catalog.index.methods(program.type_of(receiver)).iter().any(|it| starts_it(&it.info.name))
+    })
 }
 
 fn gives_object_to_itself(catalog: &Catalog, program: &Program, statement: &Statement) -> bool {

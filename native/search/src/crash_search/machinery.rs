@@ -8,6 +8,7 @@ use crate::catalog::{Catalog, starts_with_word};
 
 /// A class with such an ending holds what a parser or an engine has worked out.
 const PRODUCTS: [&str; 7] = ["Token", "Node", "Ast", "AST", "Tree", "Context", "State"];
+const STAND_INS: [&str; 4] = ["Fake", "Dummy", "Mock", "Stub"];
 const EXTRACTORS: [&str; 2] = ["get", "extract"];
 const CHECKS: [&str; 4] = ["valid", "check", "verif", "strict"];
 
@@ -21,6 +22,12 @@ pub(super) fn passes_hand_built_part(index: &ClassIndex, program: &Program) -> b
             && is_called_by_others(index, class, |call| call.owner == *class && call.name == constructor.name)
     };
     program.statements.iter().any(|statement| arguments(statement).any(is_part))
+}
+
+/// Whether the program uses one of the project's own stand-ins, which do only a part of their type's work.
+pub(super) fn uses_stand_in(program: &Program) -> bool {
+    let mut owners = program.statements.iter().filter_map(|statement| statement.op.member()).map(|it| &it.owner);
+    owners.any(|class| starts_with_word(class.local(), &STAND_INS))
 }
 
 /// Whether the last call is one that the project makes through an abstract method, with objects of its own. It then

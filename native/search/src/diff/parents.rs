@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mockless_model::Program;
 
 use super::Change;
-use super::suspects::Hint;
+use super::suspects::{Hint, is_public};
 use super::versions::Versions;
 use crate::compose::Composer;
 use crate::executor::{Detail, Ending, Layout, LoaderScope, Run, RunOptions, Stopped};
@@ -25,6 +25,8 @@ struct Pool {
     reaching: Vec<Rc<KeptProgram>>,
     /// The programs after which something differs, though maybe only inside.
     infected: Vec<Rc<KeptProgram>>,
+    /// Such programs that call internal members. They are plainer, and would crowd out the public ones.
+    internal: Vec<Rc<KeptProgram>>,
     effort: f32,
 }
 
@@ -51,8 +53,10 @@ impl Parents {
         if run.ending == Ending::OverBudget {
             return;
         }
+        let is_internal = hint != Hint::None && !is_public(&composer.catalog, program);
         for change in run.trace.iter().flat_map(|trace| if hint == Hint::None { &trace.changes } else { trace.met() }) {
-            let Some(Pool { reaching, infected, .. }) = self.0.get_mut(change) else { continue };
+            let Some(Pool { reaching, infected, internal, .. }) = self.0.get_mut(change) else { continue };
+            let infected = if is_internal { internal } else { infected };
             for (pool, most) in [(reaching, MOST_REACHING_PARENTS), (infected, MOST_INFECTED_PARENTS)] {
                 let is_wanted = is_novel || pool.len() < FEWEST_PARENTS || composer.chance.odds(PARENT_DRIFT_ODDS);
                 if is_wanted {
@@ -86,14 +90,20 @@ impl Parents {
             };
             let composer = explorer.tools().0;
             let chance = &mut composer.chance;
-            let is_infected = !pool.infected.is_empty() && chance.odds(INFECTED_PARENT_ODDS);
-            let among = if is_infected { &pool.infected } else { &pool.reaching };
+            let is_internal =
+                !pool.internal.is_empty() && (pool.infected.is_empty() || chance.odds(INTERNAL_PARENT_ODDS));
+            let infected = if is_internal { &pool.internal } else { &pool.infected };
+            let is_infected = !infected.is_empty() && chance.odds(INFECTED_PARENT_ODDS);
+            let among = if is_infected { infected } else { &pool.reaching };
             let Some(parent) = chance.cheapest(among, 2, |it| wear(it)).cloned() else { continue };
             let penalty = if explained.contains(change) { EXPLAINED_CHANGE_PENALTY } else { 1.0 };
             pool.effort += penalty * parent.cost.max(LEAST_CHILD_COST);
             let aim = (chance.pick(&pool.methods).copied(), chance.pick(&pool.decisions).copied());
             if chance.odds(if is_infected { LENGTHEN_INFECTED_ODDS } else { LENGTHEN_PARENT_ODDS }) {
                 batch.extend(composer.reentered(&parent.program));
+                if is_infected && is_internal {
+                    batch.extend(composer.entered_from_outside(&parent.program, aim.0));
+                }
                 batch.extend((0..CHILDREN).filter_map(|_| lengthened(composer, &parent.program)));
             } else if chance.odds(OLD_COMPARISON_ODDS) {
                 add_patched_for_old(composer, versions, &parent.program, &mut batch)?;

@@ -79,20 +79,25 @@ final class DiffOutline {
 
     private Group group(List<Integer> positions) {
         Group group = new Group();
-        positions.forEach(position -> group.causes.add(placeOf(result.changes.get(position))));
+        positions.stream()
+                .map(result.changes::get)
+                .map(this::placeOf)
+                .distinct()
+                .forEach(group.causes::add);
         return group;
     }
 
+    /** A lambda and the statement around it are two changes in one place, which is listed once. */
     private void changes(String title, Compared.Status status) {
+        Map<String, Long> runs = new LinkedHashMap<>();
+        result.changes.stream()
+                .filter(it -> it.status == status)
+                .forEach(change -> runs.merge(placeOf(change), change.runs, Math::min));
+        boolean wasRun = status == Compared.Status.NO_DIFFERENCE_SEEN;
         section(
                 title,
-                result.changes.stream()
-                        .filter(it -> it.status == status)
-                        .map(change -> new Item(
-                                placeOf(change),
-                                status == Compared.Status.NO_DIFFERENCE_SEEN
-                                        ? "in " + Wording.count(change.runs, "run")
-                                        : "")));
+                runs.entrySet().stream()
+                        .map(it -> new Item(it.getKey(), wasRun ? "in " + Wording.count(it.getValue(), "run") : "")));
     }
 
     private void section(String title, Stream<Item> items) {
