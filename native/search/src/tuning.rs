@@ -485,6 +485,7 @@ pub const ACCENT_FLAW: u32 = 2;
 pub const LETTER_FLAW: u32 = 2;
 pub const UNKNOWN_WORD_FLAW: u32 = 3;
 pub const GARBLED_WORD_FLAW: u32 = 5;
+pub const BROKEN_WORD_FLAW: u32 = 8;
 pub const REPEATED_WORD_FLAW: u32 = 1;
 /// A token that follows another, or two others, as it does in no sample and in no text of the project.
 pub const UNKNOWN_PAIR_FLAW: u32 = 5;

@@ -48,7 +48,10 @@ fn a_new_crash_comes_first_and_a_refactoring_beside_a_real_change_is_not_blamed(
 #[test]
 #[ignore = "slow"]
 fn a_change_in_an_internal_class_is_followed_to_a_public_caller_through_hidden_state() {
-    let counter = "class Counter { int count; void note(String word) { count += «1|word.length() > 7 ? 2 : 1»; } }";
+    let counter = "class Counter {
+        int count;
+        void note(String word) { count += «1|word != null && word.length() > 7 ? 2 : 1»; }
+    }";
     let meter = r#"public class Meter {
         private final Counter counter = new Counter();
         public void feed(String word) { counter.note(word); }

@@ -97,6 +97,7 @@ fn each_method_that_keeps_lines_uncovered_has_its_cause() {
             public int add(int cents) { return total += cents; }
             public int close() { System.exit(total); return total + 1; }
             public int rate() { Object rates = null; return rates.hashCode() + total; }
+            public int refund(int index) { int[] none = {}; return none[index] + total; }
             public int open(String key) { if ((key + key).hashCode() * 31 == 4711) { return total++; } return 1; }
         }";
     let mut project = project(&[("Till.java", source)]);
@@ -109,8 +110,8 @@ fn each_method_that_keeps_lines_uncovered_has_its_cause() {
         gaps.find(|gap| gap["methods"].to_string().contains(method)).map(|gap| gap["code"].clone())
     };
     assert_eq!(
-        json!(["#getTotal(", "#add(", "#close(", "#rate(", "#open("].map(cause_of)),
-        json!(["bare-accessors", null, "blocked", "always-throws", "not-reached"]),
+        json!(["#getTotal(", "#add(", "#close(", "#rate(", "#refund(", "#open("].map(cause_of)),
+        json!(["bare-accessors", null, "blocked", "breaks-contract", "always-throws", "not-reached"]),
         "{gaps:#}"
     );
 }

@@ -51,7 +51,9 @@ fn ends_what_has_not_started(catalog: &Catalog, program: &Program) -> bool {
         let (Some(receiver), Some(method)) = (statement.receiver(), statement.op.member()) else { return false };
         let Some(part) = method.name.strip_prefix("end") else { return false };
         let starts_it = |name: &str| ["start", "begin"].iter().any(|word| name.strip_prefix(word) == Some(part));
-        let mut earlier = program.statements[..position].iter().filter_map(|it| it.op.member());
+        let sources = edit::with_inputs(program, 1 << receiver);
+        let is_on_it = |it: &&Statement| it.receiver().is_some_and(|var| edit::has(sources, var));
+        let mut earlier = program.statements[..position].iter().filter(is_on_it).filter_map(|it| it.op.member());
         !earlier.any(|it| starts_it(&it.name))
             && catalog.index.methods(program.type_of(receiver)).iter().any(|it| starts_it(&it.info.name))
     })

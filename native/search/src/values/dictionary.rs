@@ -18,7 +18,7 @@ pub(crate) struct Dictionary {
     pub(super) characters: Tiers<u16>,
     /// Whole inputs: from existing tests and documentation, and from programs that found something.
     pub(super) inputs: Tiers<Text>,
-    pub(super) language: Language,
+    pub(crate) language: Language,
     known: FxHashSet<Literal>,
 }
 

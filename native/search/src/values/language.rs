@@ -11,6 +11,9 @@ use super::tokens::{self, Class, Token, ascii, words_of};
 use super::{Flaws, kinds, utf16};
 use crate::tuning::*;
 
+/// The marks that people put between the parts of one name.
+const JOINING_MARKS: &str = ".-_/:'";
+
 /// What one project's texts add to the built-in knowledge.
 #[derive(Default)]
 pub(crate) struct Language {
@@ -69,6 +72,11 @@ impl Language {
         flaws
     }
 
+    /// Whether the project has this very text, in its code, tests or documents.
+    pub fn has_text(&self, text: &Text) -> bool {
+        self.own.texts.contains(text)
+    }
+
     fn judge(&self, whole: &Text) -> Flaws {
         let text = whole.units();
         let mut flaws = Flaws::default();
@@ -91,6 +99,7 @@ impl Language {
             return Flaws::of(flaws.total.min(OWN_TEXT_MOST_FLAWS + (text.len() / LONGEST_EASY_TEXT) as u32));
         }
         self.judge_order(&tokens, &mut flaws);
+        flaws.add(BROKEN_WORD_FLAW * tokens.windows(3).filter(|run| self.is_broken_word(text, run)).count() as u32);
         let unpaired = tokens::unpaired(text);
         let mistakes = unpaired.closers.len() + unpaired.strays.len() + unpaired.crossings;
         (0..mistakes).for_each(|_| flaws.add_point(UNPAIRED_FLAW));
@@ -136,6 +145,16 @@ impl Language {
                 previous = Some(units);
             }
         }
+    }
+
+    /// Whether the three tokens are a known word with a mark in it, such as `so;th`, whose pieces may be words too.
+    fn is_broken_word(&self, text: &[u16], run: &[Token]) -> bool {
+        let [Class::Word, Class::Mark(mark), Class::Word] = [0, 1, 2].map(|at| run[at].class) else { return false };
+        let [start, end] = [0, 2].map(|at| String::from_utf16_lossy(&text[run[at].range.clone()]));
+        let mut whole = ('a'..='z').map(|lost| format!("{start}{lost}{end}")).chain([format!("{start}{end}")]);
+        start.len().min(end.len()) == 2
+            && !JOINING_MARKS.contains(ascii(mark))
+            && whole.any(|word| COMMON.words.contains(&word) || self.own.words.contains(&word))
     }
 
     /// Counts the tokens that never follow those before them. One wrong mark spoils up to three, which are one flaw.

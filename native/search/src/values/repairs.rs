@@ -100,7 +100,7 @@ impl Dictionary {
 }
 
 /// The well-formed `host` with one thing wrong: a token left out or doubled, its end cut off, or a stray character,
-/// start or end from the bad `text`.
+/// start or end from the bad `text`. It is also given twice, around a mark of `text` that may separate a list.
 pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
     let tokens = tokens::split(host);
     let mut found = Vec::new();
@@ -118,6 +118,7 @@ pub(crate) fn near_misses(host: &[u16], text: &[u16]) -> Vec<Vec<u16>> {
         let first = &host[..tokens.first().map_or(0, |it| it.range.end)];
         found.extend([host, first].map(|start| [start, &text[token.range.start..]].concat()));
         found.push([&text[..token.range.end], host].concat());
+        found.push([host, &text[token.range.clone()], host].concat());
     }
     let middle = tokens.get(tokens.len() / 2).map_or(0, |it| it.range.start + it.range.len() / 2);
     for stray in strays.into_iter().take(MOST_MENDED_PLACES).chain(utf16("x")) {

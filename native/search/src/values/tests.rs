@@ -217,6 +217,16 @@ fn the_projects_own_texts_teach_its_format() {
 }
 
 #[test]
+fn a_mark_inside_a_word_is_a_flaw() {
+    let mut dictionary = Dictionary::default();
+    dictionary.language.learn(&utf16("north=>south;east"));
+
+    let [broken, whole] = ["north=>so;th", "north=>south;th"].map(|it| dictionary.flaws(&Literal::string(it)).total);
+
+    assert!(broken > whole, "{broken} is not above {whole}");
+}
+
+#[test]
 fn a_text_is_mended_by_closing_filling_and_pruning() {
     let check = |text: &str, wanted: &str| {
         assert!(Dictionary::default().mended(&utf16(text)).contains(&utf16(wanted)), "{text} never gives {wanted}");

@@ -154,7 +154,9 @@ impl SuiteBuilder<'_, '_> {
                 if archive.is_some() {
                     let job = whole_job(&better, &draft.probes);
                     self.tidy_draft(&mut better, &job)?;
-                    if !self.is_about_as_plain(&better.base, &draft.base) {
+                    if !self.is_about_as_plain(&better.base, &draft.base)
+                        || self.loses_own_text(&better.base, &draft.base)
+                    {
                         break;
                     }
                 }

@@ -95,6 +95,13 @@ impl SuiteBuilder<'_, '_> {
         self.composer.burden(program) <= self.composer.burden(model) + MOST_BURDEN_FOR_MISTAKE
     }
 
+    /// Whether the model has a text that one of the project's people wrote, and the program has not.
+    pub(super) fn loses_own_text(&self, program: &Program, model: &Program) -> bool {
+        let language = &self.composer.dictionary.language;
+        let is_own = |it: &Literal| matches!(it, Literal::String(text) if language.has_text(text));
+        edit::literals(model).any(|(_, old)| is_own(old) && edit::literals(program).all(|(_, new)| new != old))
+    }
+
     /// Those of the programs that hit the probes, and end with the draft's last call and in the same way.
     pub(super) fn hitting(
         &mut self,
