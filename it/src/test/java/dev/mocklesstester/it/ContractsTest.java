@@ -38,7 +38,7 @@ class ContractsTest {
         assertHas(
                 contracts(tool, project, false).succeed().output(),
                 "src/main/java/scales/Gram.java:6: Gram.compareTo breaks Comparable.compareTo",
-                "1 finding in the 1 class");
+                "1 finding in the 2 classes");
         assertHas(contracts(tool, project, true).fail().output(), "mockless.failOnFindings is set");
         project.write("mockless-suppressions.txt", "scales.Gram#compareTo(Gram)\n");
         assertHas(contracts(tool, project, true).succeed().output(), "0 findings", "1 suppressed");
