@@ -260,6 +260,10 @@ fn a_caller_that_runs_past_the_end_or_out_of_order_or_uses_a_stand_in_is_to_blam
             public void startList() { open = new int[1]; }
             public void endList() { open[0]++; }",
         ),
+        (
+            "Pump",
+            "private int[] tank = {1}; public void end() { tank = new int[0]; } public int level() { return tank[0]; }",
+        ),
         ("FakeShelf", "private final int[] none = {}; public int size() { return none[0]; }"),
         ("Sheet", "public static String parse(String line) { return line.substring(line.indexOf('=')); }"),
     ];

@@ -9,8 +9,19 @@ use crate::executor::Run;
 use crate::{edit, standing};
 
 /// The methods after which an object is not to be used.
-const CLOSERS: [&str; 10] =
-    ["close", "dispose", "destroy", "shutdown", "shutdownNow", "release", "free", "recycle", "disconnect", "terminate"];
+const CLOSERS: [&str; 11] = [
+    "close",
+    "end",
+    "dispose",
+    "destroy",
+    "shutdown",
+    "shutdownNow",
+    "release",
+    "free",
+    "recycle",
+    "disconnect",
+    "terminate",
+];
 
 /// Whether the program, whose last statement ended this run, is fair to the code that it calls.
 pub(super) fn is_fair(catalog: &Catalog, program: &Program, run: &Run) -> bool {
