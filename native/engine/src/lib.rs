@@ -35,6 +35,8 @@ fn dispatch(request: &Request, settings: Settings, events: Events<'_>, cancel: &
         Goal::Contracts => mockless_goal_contracts::run(&module()?, start, events),
         Goal::Refresh => mockless_goal_refresh::run(settings, events, cancel),
         Goal::Diff => mockless_goal_diff::run(settings, request.before.as_ref(), start, events, cancel),
+        Goal::Check => mockless_goal_check::run(settings, &request.tests, start, events, cancel),
+        Goal::Gaps => mockless_goal_gaps::run(settings, start, events, cancel),
         Goal::EditStaged => mockless_gate::amending::run(&settings),
         Goal::MeasureStaged => mockless_gate::remeasure(&settings, &request.staged_tests, cancel),
     }

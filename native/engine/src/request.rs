@@ -32,6 +32,9 @@ pub struct Request {
     pub staged_tests: Vec<PathBuf>,
     /// For `Diff`: the version to compare with.
     pub before: Option<Before>,
+    /// For `Check`: globs of the tests to judge. With none, those changed `since` are judged, or else all.
+    #[serde(default)]
+    pub tests: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -46,6 +49,8 @@ pub enum Goal {
     Contracts,
     Refresh,
     Diff,
+    Check,
+    Gaps,
     Aggregate,
     /// Takes tests out of a staged file that the build has found fault with, or adds `final` to it.
     EditStaged,
@@ -103,6 +108,7 @@ impl Request {
             goal: _,
             staged_tests: _,
             before: _,
+            tests: _,
             project,
             options,
             tools_dir,

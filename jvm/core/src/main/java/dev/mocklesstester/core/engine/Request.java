@@ -89,6 +89,17 @@ public final class Request {
         return request;
     }
 
+    /** @param tests globs of the tests to judge; with none, those changed {@code since} are judged, or else all */
+    public static Request check(Job job, Collection<String> tests, TimeShare time) {
+        Request request = new Request("check", job, options(job, time, Spending.nothing()));
+        request.fields.put("tests", tests);
+        return request;
+    }
+
+    public static Request gaps(Job job, TimeShare time) {
+        return new Request("gaps", job, options(job, time, Spending.nothing()));
+    }
+
     public static Request inspect(Job job) {
         return withoutTests("inspect", job);
     }
