@@ -5,7 +5,7 @@
 //! it fail: a syntax error costs one method, and a file past a limit is refused with a note.
 
 mod arguments;
-mod branches;
+pub mod branches;
 mod constraints;
 pub mod graph;
 mod javadoc;

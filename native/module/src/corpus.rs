@@ -1,8 +1,10 @@
 //! The programs that got furthest in a class's last search. The next one, and `diff`, start from them.
 
+use mockless_index::ClassIndex;
 use mockless_model::{ClassName, Program};
 use mockless_project::Settings;
-use mockless_store::Stored;
+use mockless_search::Subject;
+use mockless_store::{Stored, hash};
 use serde::{Deserialize, Serialize};
 
 /// The part of the state folder that holds the results and corpora.
@@ -31,4 +33,11 @@ impl Corpus {
         }
         mockless_store::save(&settings.class_state::<Corpus>(FOLDER, class), self).err()
     }
+}
+
+/// Hashes the class files of a class and of those nested in it. What is stored of a class holds for one such hash.
+pub fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
+    let target_classes = Subject::with_nested(index, class);
+    // Ask for one class at a time, because a larger batch would start threads.
+    hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
 }

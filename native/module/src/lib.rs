@@ -1,6 +1,7 @@
 //! What is known about a module before any of its code runs: its classes and sources, the targets, and its style.
 
 pub mod corpus;
+pub mod coverage;
 pub mod destination;
 pub mod llm_client;
 pub mod pool;

@@ -1,5 +1,6 @@
 //! Which of a target's mutants the existing tests kill, before any test is generated.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mockless_search::executor::Mutant;
@@ -11,6 +12,9 @@ pub struct ExistingKills {
     pub mutants: Vec<Mutant>,
     /// The status of each of `mutants`, in the same order.
     pub statuses: Vec<MutantStatus>,
+    /// For each mutant that changes a value or a branch in a test that passes, one such test.
+    #[serde(default)]
+    pub infected_tests: BTreeMap<usize, String>,
     /// Whether the budget ran out, so that more time could decide more mutants.
     pub was_cut_short: bool,
     pub notes: Vec<String>,

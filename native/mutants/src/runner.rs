@@ -84,6 +84,8 @@ struct MutantState {
     is_in_doubt: bool,
     /// Whether a test of the [`SuiteKills`] reaches the mutant, and has not been run against it.
     is_untried: bool,
+    /// A test that passes and infects the mutant.
+    infected_test: Option<String>,
     tries: u32,
     /// Indexes into `MutantRunner::passing` of the tests that reach the mutant and have yet to be run against it.
     waiting: Vec<usize>,
@@ -129,8 +131,9 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
     /// Starts from what the tests that ran in a JVM of their own have done. `may_reach` says which of their classes count.
     pub fn add(&mut self, suite: &SuiteKills, classes: &[ClassName], may_reach: impl Fn(&ClassName) -> bool) {
         for (state, result) in self.states.iter_mut().zip(suite.of(classes, self.mutants.len()).unwrap_or_default()) {
-            let SuiteResult { is_reached, is_killed, is_in_doubt, is_untried } = result;
-            *state = MutantState { is_reached, is_killed, is_in_doubt, is_untried, ..std::mem::take(state) };
+            let SuiteResult { is_reached, is_killed, is_in_doubt, is_untried, infected_test } = result;
+            *state =
+                MutantState { is_reached, is_killed, is_in_doubt, is_untried, infected_test, ..std::mem::take(state) };
         }
         self.unusable.extend(suite.unusable.iter().filter(|(class, _)| may_reach(class)).map(|(_, why)| why.clone()));
         self.has_unfinished_suite = suite.unfinished.iter().any(may_reach);
@@ -203,6 +206,12 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
         if run.ending != Ending::Passed {
             self.note_unusable(&test.name, &run.ending);
             return Ok(());
+        }
+        // A test that needs no framework is the plainer example, so it takes the place of one that does.
+        for &mutant in &run.infected {
+            if self.states[mutant].tries == 0 {
+                self.states[mutant].infected_test = Some(test.name.clone());
+            }
         }
         let test_index = self.passing.len();
         self.passing.push(PassingTest { test, checked: None, is_unusable: false });
@@ -337,7 +346,9 @@ impl<'s, 'w, 'a> MutantRunner<'s, 'w, 'a> {
                 "No test that reaches it could be found, so mutants in its covered methods earn no test.".to_owned(),
             );
         }
-        ExistingKills { mutants: self.mutants, statuses, was_cut_short, notes, waited: Duration::ZERO }
+        let infected = self.states.into_iter().enumerate();
+        let infected_tests = infected.filter_map(|(mutant, state)| Some((mutant, state.infected_test?))).collect();
+        ExistingKills { mutants: self.mutants, statuses, infected_tests, was_cut_short, notes, waited: Duration::ZERO }
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct SuiteKills {
     pub lost_a_jvm: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SuiteResult {
     pub is_reached: bool,
     pub is_killed: bool,
@@ -24,12 +24,14 @@ pub(crate) struct SuiteResult {
     pub is_in_doubt: bool,
     /// Whether some test that reaches the mutant has not been run against it.
     pub is_untried: bool,
+    /// The first test that passes and infects the mutant.
+    pub infected_test: Option<String>,
 }
 
 impl SuiteKills {
     /// Returns the results for the mutants of a class and its nested classes, if there are `count` of them.
     pub fn of(&self, classes: &[ClassName], count: usize) -> Option<Vec<SuiteResult>> {
-        let results: Vec<_> = classes.iter().filter_map(|class| self.by_class.get(class)).flatten().copied().collect();
+        let results: Vec<_> = classes.iter().filter_map(|class| self.by_class.get(class)).flatten().cloned().collect();
         (results.len() == count).then_some(results)
     }
 }

@@ -13,6 +13,7 @@ pub mod diff;
 mod edit;
 pub mod endpoints;
 mod entering;
+pub mod examples;
 pub mod executor;
 mod explore;
 mod makers;

@@ -614,6 +614,11 @@ pub const CRASH_BURDEN: u32 = 60;
 pub const STEPS_PER_MUTANT_TRY: u32 = 2_000;
 pub const MUTANT_TOURNAMENT_SIZE: usize = 3;
 
+// Examples for a reader.
+/// These runs are enough to try each block many times over.
+pub const EXAMPLE_BLOCK_RUNS: u64 = 3_000;
+pub const EXAMPLE_PATIENCE_ONCE_COVERED: u64 = 300;
+
 // Comparing two versions.
 /// The search ends at the first of these shares, and no example is begun after the second.
 pub const DIFF_SEARCH_SHARE: f64 = 0.9;

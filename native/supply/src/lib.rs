@@ -212,7 +212,7 @@ fn compile_blocks(
 }
 
 /// A graph's block as one that returns the first bean, and has a body to show.
-fn as_example(module: &Module, package: &str, block: Block) -> Block {
+pub fn as_example(module: &Module, package: &str, block: Block) -> Block {
     let BlockKind::Graph(graph) = &block.kind else { return block };
     let mut example = Block { returns: graph.program.type_of(graph.beans[0].statement).clone(), ..block.clone() };
     let body = mockless_emit::render_wiring(&module.index, package, &example);

@@ -33,9 +33,7 @@ pub struct Way {
 
 impl Branches {
     pub(crate) fn of(tree: &Tree) -> Branches {
-        let mut jumps: Vec<Node> = tree.root().subtree().filter(|node| is_jump(*node)).collect();
-        jumps.sort_by_key(|node| (node.bytes().end, std::cmp::Reverse(node.id)));
-        let conditions = jumps.into_iter().map(|node| Condition { lines: lines(node), ways: ways(node) });
+        let conditions = jumps(tree.root()).into_iter().map(|(node, lines)| Condition { lines, ways: ways(node) });
         Branches { conditions: conditions.collect() }
     }
 
@@ -44,28 +42,49 @@ impl Branches {
     /// that the value is false; way 1 is the opposite. `None` if the source has a different number of conditions on
     /// those lines, or if the condition is too complex.
     pub fn decision(&self, lines: &[u32], decision: usize, way: usize) -> Option<&Way> {
-        let mut span = lines[decision]..=lines[decision];
-        let overlaps = |a: &RangeInclusive<u32>, b: &RangeInclusive<u32>| a.start() <= b.end() && b.start() <= a.end();
-        let conditions = loop {
-            let near: Vec<&Condition> = self.conditions.iter().filter(|it| overlaps(&it.lines, &span)).collect();
-            let wider = near.iter().map(|it| *it.lines.start()).min()?..=near.iter().map(|it| *it.lines.end()).max()?;
-            if wider == span {
-                break near;
-            }
-            span = wider;
-        };
-        let decisions: Vec<usize> = (0..lines.len()).filter(|&at| span.contains(&lines[at])).collect();
-        if decisions.len() != conditions.len() {
-            return None;
-        }
-        let position = decisions.iter().position(|&at| at == decision)?;
-        conditions[position].ways.as_ref()?.get(way)
+        let spans: Vec<_> = self.conditions.iter().map(|condition| condition.lines.clone()).collect();
+        self.conditions[align(&spans, lines, decision)?].ways.as_ref()?.get(way)
     }
+}
+
+/// Returns the conditions below a node of which javac makes a jump each, in the order in which they are evaluated. Each
+/// comes with the lines to which javac may attribute its jump.
+pub fn jumps(within: Node<'_>) -> Vec<(Node<'_>, RangeInclusive<u32>)> {
+    let mut jumps: Vec<Node> = within.subtree().filter(|node| is_jump(*node)).collect();
+    jumps.sort_by_key(|node| (node.bytes().end, std::cmp::Reverse(node.id)));
+    jumps.into_iter().map(|node| (node, lines(node))).collect()
+}
+
+/// Whether a condition is true on way 0 of its jump.
+pub fn holds_first(condition: Node) -> bool {
+    condition.is(Kind::Binary) && ["==", "<", ">"].contains(&condition.operator())
+}
+
+/// Finds the piece of source that an instruction was made of. `lines` has the line of each instruction of its kind, and
+/// `at` is a position in it. `spans` has the lines of each such piece, in the same order. Returns a position in `spans`,
+/// or `None` if the two counts differ on those lines.
+pub fn align(spans: &[RangeInclusive<u32>], lines: &[u32], at: usize) -> Option<usize> {
+    let mut span = lines[at]..=lines[at];
+    let overlaps = |a: &RangeInclusive<u32>, b: &RangeInclusive<u32>| a.start() <= b.end() && b.start() <= a.end();
+    let pieces = loop {
+        let near: Vec<usize> = (0..spans.len()).filter(|&piece| overlaps(&spans[piece], &span)).collect();
+        let first = near.iter().map(|&piece| *spans[piece].start()).min()?;
+        let wider = first..=near.iter().map(|&piece| *spans[piece].end()).max()?;
+        if wider == span {
+            break near;
+        }
+        span = wider;
+    };
+    let instructions: Vec<usize> = (0..lines.len()).filter(|&other| span.contains(&lines[other])).collect();
+    if instructions.len() != pieces.len() {
+        return None;
+    }
+    Some(pieces[instructions.iter().position(|&other| other == at)?])
 }
 
 fn ways(condition: Node) -> Option<[Way; 2]> {
     let [first, second] = phrases::ways(condition)?;
-    let holds_first = condition.is(Kind::Binary) && ["==", "<", ">"].contains(&condition.operator());
+    let holds_first = holds_first(condition);
     let way = |words: String, holds: bool| {
         let course = match course::of(condition, holds)? {
             Course::Special if phrases::is_unremarkable(&words) && !course::is_the_answer(condition, holds) => {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use mockless_jvm::worker::{Failure, Worker};
 use mockless_model::{ClassName, SkipCode};
 use mockless_module::Module;
+use mockless_module::corpus::own_code;
 use mockless_project::EngineError;
 use mockless_project::deadline::Deadline;
 use mockless_results::generation::ClassResult;
@@ -36,7 +37,7 @@ pub(crate) fn fill_in<'r>(
     let mut uncounted = Vec::new();
     for result in results.filter(|result| result.mutation.is_none()) {
         let class = ClassName::new(&result.class);
-        let code = crate::incremental::own_code(&module.index, &class);
+        let code = own_code(&module.index, &class);
         let has_no_code = result.skip_code() == Some(SkipCode::NoCode);
         match counts.0.get(&class) {
             _ if has_no_code => result.unmet_mutants = Some(0),

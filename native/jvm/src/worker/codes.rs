@@ -30,7 +30,7 @@ macro_rules! codes {
 codes! {
     Command {
         Open, Load, AddClasses, Run, Discard, Score, FindMutants, TryMutants, CountMutants, IsWorn, ListTests,
-        RunTest, DiscardTests, SetFixture, TryDatabase, Outline, Mark, Revert,
+        RunTest, DiscardTests, SetFixture, TryDatabase, Outline, Mark, Revert, BranchProbes,
     }
     Status { Done, Failed }
     Progress { Result, Finished, Hung }

@@ -130,6 +130,11 @@ impl<'w, 'a> Session<'w, 'a> {
         Ok(loaded)
     }
 
+    /// Returns for each of [`Layout::branches`] the probes of which any one shows that it was taken.
+    pub fn branch_probes(&mut self) -> Result<Option<Vec<Vec<usize>>>, Stopped> {
+        self.call(|_| Frame::new(Command::BranchProbes), |reader| reader.list(|reader| reader.list(Reader::count)))
+    }
+
     /// The flag that is set when this session's work has to end.
     pub fn cancel(&self) -> &'a AtomicBool {
         self.worker.cancel

@@ -160,6 +160,7 @@ impl<'a> SuiteRunner<'a> {
 
     fn try_eagerly(&mut self, test: usize, infected: Vec<usize>) -> Result<(), EngineError> {
         for mutant in infected {
+            self.states[mutant].result.infected_test.get_or_insert_with(|| self.passing[test].test.name.clone());
             if self.states[mutant].result.is_killed {
                 continue;
             }

@@ -5,7 +5,6 @@ mod identity;
 mod mutants;
 mod nearest;
 mod resume;
-mod scope;
 mod shared;
 mod tests_so_far;
 mod try_test;

@@ -9,9 +9,9 @@ use mockless_emit::Suite;
 use mockless_gate::{TestResult, Tests};
 use mockless_jvm::source::{self, Compiled};
 use mockless_model::{ClassName, Test};
+use mockless_module::coverage::CoverageScope;
 use mockless_project::{EngineError, lock};
 
-use super::scope::CoverageScope;
 use super::shared::SharedByAgents;
 
 /// How many tests are tried as examples for one method. Each costs a run in a new class loader.

@@ -10,12 +10,12 @@ use mockless_agents::{Coverage, Jvm};
 use mockless_gate::Question;
 use mockless_jvm::source::Measured;
 use mockless_model::{Actual, ClassName, SourceTest, Test, TestBody, TestOrigin};
+use mockless_module::coverage::CoverageScope;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, MutantStatus};
 use mockless_project::{EngineError, lock};
 
 use super::nearest::CompiledPrograms;
-use super::scope::CoverageScope;
 use super::shared::SharedByAgents;
 use super::try_test::try_test;
 use super::{identity, mutants, resume};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use mockless_index::ClassIndex;
 use mockless_java::tokens;
 use mockless_model::ClassName;
+use mockless_module::corpus::own_code;
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination, team};
 use mockless_project::{Engine, ProbeCount, Settings, files};
@@ -104,13 +105,6 @@ impl Fingerprints {
         let counts = || classes.iter().filter_map(|class| settings.baseline.probes.get(class));
         ProbeCount { covered: counts().map(|it| it.covered).sum(), total: counts().map(|it| it.total).sum() }
     }
-}
-
-/// Hashes the class files of a class and of those nested in it.
-pub(crate) fn own_code(index: &ClassIndex, class: &ClassName) -> u64 {
-    let target_classes = Subject::with_nested(index, class);
-    // Ask for one class at a time, because a larger batch would start threads.
-    hash(target_classes.chunks(1).flat_map(|one| index.traces(one)).map(|trace| Some(trace?.0)).collect::<Vec<_>>())
 }
 
 /// Hashes the team's base class and factories. A new method there may help a class that it does not name.

@@ -18,11 +18,11 @@ use mockless_module::Module;
 use mockless_module::corpus::{Corpus, FOLDER};
 use mockless_module::targets::Target;
 use mockless_project::{EngineError, Event, Events, Settings, lock};
+use mockless_results::last_result::LastResult;
 use mockless_store::{Stored, check_replaceable};
 use serde::{Deserialize, Serialize};
 
 use crate::searched::Searched;
-pub(crate) use fingerprint::own_code;
 use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use finished::Finished;
 
@@ -51,6 +51,7 @@ pub(crate) struct ResultCache<'a> {
     has_warned: AtomicBool,
 }
 
+/// Other goals read a part of this as [`LastResult`].
 #[derive(Serialize, Deserialize)]
 struct StoredResult {
     progress: Progress,
@@ -59,8 +60,8 @@ struct StoredResult {
 }
 
 impl Stored for StoredResult {
-    const KIND: &str = "result";
-    const VERSION: u32 = 2;
+    const KIND: &str = LastResult::KIND;
+    const VERSION: u32 = LastResult::VERSION;
 }
 
 impl StoredResult {

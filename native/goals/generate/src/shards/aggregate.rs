@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use mockless_module::Module;
+use mockless_module::corpus::own_code;
 use mockless_project::{EngineError, Event, Events, Settings, Shard};
 use mockless_results::generation::Generation;
 use mockless_store::ReadError;
 
 use super::{ShardResults, folder, join, path_of, present};
-use crate::{incremental, output};
+use crate::output;
 
 pub fn aggregate(module: &Module, events: Events) -> Result<(), EngineError> {
     let settings = module.settings;
@@ -86,7 +87,7 @@ fn read(module: &Module, shard: Shard) -> Result<ShardResults, EngineError> {
         ReadError::Newer => EngineError::Input(format!("{} {problem}. Aggregate with that version.", path.display())),
         _ => unfit(problem.to_string()),
     })?;
-    match results.code.iter().find(|(class, code)| incremental::own_code(&module.index, class) != **code) {
+    match results.code.iter().find(|(class, code)| own_code(&module.index, class) != **code) {
         Some((class, _)) => Err(unfit(format!("is from another version of {class}, or another compiler"))),
         None => Ok(results),
     }

@@ -12,6 +12,7 @@ use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
+use mockless_module::corpus::own_code;
 use mockless_module::targets::{Selection, Target};
 use mockless_project::{EngineError, Settings, Shard, files};
 use mockless_results::generation::Generation;
@@ -55,7 +56,7 @@ impl ShardWork {
     /// Leaves only the shard's own classes in the selection. The split depends on nothing but the code and the
     /// selectors, so machines with different state folders agree on it.
     pub fn take(settings: &Settings, index: &ClassIndex, shard: Shard, selection: &mut Selection) -> ShardWork {
-        let code_of = |target: &Target| (target.class.clone(), incremental::own_code(index, &target.class));
+        let code_of = |target: &Target| (target.class.clone(), own_code(index, &target.class));
         let mut code: BTreeMap<ClassName, u64> = selection.targets.iter().map(code_of).collect();
         let plan = mockless_store::hash(&code);
         // Start at a shard that depends on the module, or else the first shard would get every module's largest class.

@@ -73,6 +73,10 @@ public final class Target {
         layout.write(out, probeCount);
     }
 
+    public void writeBranchProbes(Output out) {
+        layout.writeBranchProbes(out);
+    }
+
     public void resetProbes() {
         for (ExecutionData data : probes) {
             Arrays.fill(data.getProbes(), false);

@@ -2,7 +2,10 @@ package dev.mocklesstester.fork.weave;
 
 import dev.mocklesstester.fork.wire.Output;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -19,6 +22,12 @@ public final class Layout implements Sites {
 
     /** Holds for each branch its method, its line, its decision's first branch, and 1 if it is a boundary. */
     private final List<int[]> branches = new ArrayList<>();
+
+    /** Holds for each branch the probes that show it to have been taken. A boundary has none. */
+    private final List<List<Integer>> branchProbes = new ArrayList<>();
+
+    /** Holds those probes for each decision of the current method that has not been numbered yet. */
+    private Deque<List<List<Integer>>> comingDecisions;
 
     private String owner;
     private int firstProbe;
@@ -40,12 +49,14 @@ public final class Layout implements Sites {
     public void beginClass(String name) {
         owner = name;
         branches.subList(firstBranch, branches.size()).clear();
+        branchProbes.subList(firstBranch, branchProbes.size()).clear();
         methods.subList(firstMethod, methods.size()).clear();
     }
 
     @Override
     public void beginMethod(MethodNode method) {
         methods.add(List.of(owner, method.name, method.desc));
+        Map<AbstractInsnNode, Integer> starts = new HashMap<>();
         int array = -1;
         int line = 0;
         for (AbstractInsnNode node : method.instructions) {
@@ -58,9 +69,11 @@ public final class Layout implements Sites {
                 Integer probe = Instructions.constant(node.getNext());
                 if (probe != null) {
                     probes.put(firstProbe + probe, new int[] {methods.size() - 1, line});
+                    starts.put(node, firstProbe + probe);
                 }
             }
         }
+        comingDecisions = BranchProbes.of(method, starts);
     }
 
     @Override
@@ -74,12 +87,24 @@ public final class Layout implements Sites {
         for (int way = 1; way <= ways; way++) {
             branches.add(new int[] {methods.size() - 1, line, site, endsInBoundary && way == ways ? 1 : 0});
         }
+        branchProbes.addAll(comingDecisions.remove());
+        if (endsInBoundary) {
+            branchProbes.add(List.of());
+        }
         return site;
     }
 
     @Override
     public int upcoming() {
         return branches.size();
+    }
+
+    public void writeBranchProbes(Output out) {
+        out.i32(branchProbes.size());
+        for (List<Integer> first : branchProbes) {
+            out.i32(first.size());
+            first.forEach(out::i32);
+        }
     }
 
     public void write(Output out, int probeCount) {

@@ -25,7 +25,8 @@ public final class Codes {
         TRY_DATABASE,
         OUTLINE,
         MARK,
-        REVERT
+        REVERT,
+        BRANCH_PROBES
     }
 
     /** Starts each reply. A failure is followed by its stack trace. */

@@ -148,6 +148,9 @@ public final class Worker {
             case MARK:
                 MarkedClasses.add(classes, in);
                 break;
+            case BRANCH_PROBES:
+                scopes.target.writeBranchProbes(out);
+                break;
             case REVERT:
                 scopes.revert(in);
                 break;

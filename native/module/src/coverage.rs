@@ -8,12 +8,13 @@ use mockless_agents::{Line, context};
 use mockless_index::ClassIndex;
 use mockless_jvm::source::Measured;
 use mockless_model::{ClassName, Member};
-use mockless_module::Module;
-use mockless_module::targets::Target;
 use mockless_project::EngineError;
 use mockless_search::Subject;
 
-pub(super) struct CoverageScope {
+use crate::Module;
+use crate::targets::Target;
+
+pub struct CoverageScope {
     class_files: Vec<PathBuf>,
     /// The lines of the selected methods, or None if all methods are selected.
     only: Option<Vec<RangeInclusive<u32>>>,
