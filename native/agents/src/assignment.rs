@@ -1,6 +1,6 @@
 //! What the agents are given for one class.
 
-use mockless_model::{ClassName, Framework};
+use mockless_model::{ClassName, Framework, SourceFixture};
 
 use crate::Prompts;
 use crate::check::Checker;
@@ -13,6 +13,12 @@ pub struct Assignment<'a> {
     pub prompts: &'a Prompts,
     /// Working code that builds the class and its collaborators, the best first.
     pub usages: &'a [Usage],
+    /// What the test class can offer a test, such as a database or a temporary folder.
+    pub fixtures: &'a [SourceFixture],
+    /// The team's class that test classes extend.
+    pub base_class: Option<&'a ClassName>,
+    /// Whether the project's tests name sample files for the class to read.
+    pub has_samples: bool,
     /// Says whether the run's time limit has passed.
     pub is_late: &'a (dyn Fn() -> bool + Sync),
 }
@@ -28,11 +34,15 @@ pub struct Settings {
     pub framework: Framework,
     pub release: u32,
     pub fakes: bool,
+    /// Whether a test may set the private fields that a container would fill.
+    pub inject_fields: bool,
     pub never_call: Vec<String>,
     pub seed: u64,
     pub temperature: f64,
     /// The most tokens in a prompt: the model's context window, less the room for its answer.
     pub prompt_tokens: usize,
+    /// The most input and output tokens for one class.
+    pub class_tokens: u64,
     /// The line coverage, in percent, at which to stop.
     pub target_coverage: f64,
     pub iterations: usize,
@@ -45,6 +55,7 @@ pub struct Settings {
     pub usages: usize,
     /// Methods above this cyclomatic complexity are tested slice by slice. `None` if slicing is off.
     pub slice_complexity: Option<u32>,
-    /// Whether to go on to missed branches and surviving mutants once lines are covered.
-    pub hunts_mutants: bool,
+    /// Whether the search has had the class first. The model then starts with what the search is worst at, and goes on
+    /// to missed branches and surviving mutants once lines are covered.
+    pub follows_search: bool,
 }

@@ -11,8 +11,9 @@ use crate::context::{self, Names, estimate_tokens};
 use crate::team::Team;
 
 const SIGNATURE_TOKENS: usize = 1500;
-const CALLEE_TOKENS: usize = 700;
-const USAGE_TOKENS: usize = 1200;
+const CALLEE_TOKENS: usize = 1000;
+const SUPPORT_TOKENS: usize = 1000;
+const USAGE_TOKENS: usize = 1500;
 /// A usage with more tokens than this is shown only if it builds the class under test or a needed collaborator.
 const SHORT_USAGE_TOKENS: usize = 120;
 const MOST_WAYS: usize = 5;
@@ -33,10 +34,12 @@ impl Team<'_> {
         };
         let mut call_order = checker.call_order(if topic.contains("@Test") { topic } else { "" });
         call_order.truncate(MOST_RULES);
+        let usages = self.usages(&is_needed);
         json!({
+            "supportClasses": self.support_classes(&usages),
             "collaborators": self.collaborators(&is_needed),
             "callees": within(context::callees_elsewhere(checker.knowledge, focus), CALLEE_TOKENS).collect::<Vec<_>>(),
-            "usages": self.usages(&is_needed),
+            "usages": usages,
             "callOrder": call_order,
             "nearest": nearest.and_then(example),
         })
@@ -68,6 +71,19 @@ impl Team<'_> {
         let mut seen = BTreeSet::new();
         texts.retain(|text| seen.insert(text.clone()));
         within(texts, SIGNATURE_TOKENS).collect()
+    }
+
+    /// Outlines of the test classes that the skeleton and these usages name: the base class, the database and the fakes.
+    fn support_classes(&self, usages: &[&str]) -> Vec<String> {
+        let (index, package) = (self.index(), self.assignment.checker.target.package());
+        let fixtures = self.assignment.fixtures.iter().map(|fixture| fixture.members.as_str());
+        let names = fixtures.chain(usages.iter().copied()).flat_map(names_in_text);
+        let named = names.filter(|name| name.starts_with(char::is_uppercase)).flat_map(|name| index.named(name));
+        let mut classes: Vec<ClassName> = self.assignment.base_class.cloned().into_iter().chain(named).collect();
+        let mut seen = BTreeSet::new();
+        classes.retain(|it| index.class(it).is_some_and(|it| it.origin == Origin::Test) && seen.insert(it.clone()));
+        within(classes.iter().map(|it| context::outline(index, it, package).trim_end().to_owned()), SUPPORT_TOKENS)
+            .collect()
     }
 
     /// The usages to show: the best for the class and for each needed collaborator, and only then the second best.

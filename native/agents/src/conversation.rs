@@ -18,12 +18,16 @@ const TEMPERATURE_STEPS: [f64; 3] = [0.0, 0.3, 0.6];
 
 const MOST_SHRINKS: usize = 3;
 
+/// The tokens that are kept back for a reply, since its length is not known before the call.
+const REPLY_TOKENS: usize = 2_500;
+
 /// The usual share of the context window for the source listing of a [`View::Methods`] or [`View::Sliced`].
 const NARROW_VIEW: f64 = 0.35;
 
 /// The template values that are emptied, in this order, until a prompt fits into the context window.
-const DISPENSABLE: [&str; 12] = [
+const DISPENSABLE: [&str; 13] = [
     "collaborators",
+    "supportClasses",
     "callees",
     "tests",
     "gaps",
@@ -52,6 +56,10 @@ pub(crate) struct Progress {
     pub spent: Spent,
     pub notes: BTreeSet<String>,
     pub has_ended: bool,
+    /// Whether a prompt was held back because the class has had its tokens.
+    pub is_out_of_tokens: bool,
+    /// The tokens that the calls in flight are expected to take.
+    reserved: u64,
     /// The room for a prompt, in tokens. It shrinks when the server says that a prompt is too long.
     window: usize,
 }
@@ -72,6 +80,9 @@ impl<'a> Conversation<'a> {
             "release": settings.release,
             "assertThrows": skeleton.has_assert_throws,
             "fakes": settings.fakes,
+            "injectFields": settings.inject_fields,
+            "baseClass": skeleton.base_class,
+            "fixtures": !skeleton.fixtures.is_empty(),
             "neverCall": settings.never_call,
             "skeleton": skeleton.with_placeholder().trim_end(),
         });
@@ -100,27 +111,58 @@ impl<'a> Conversation<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether no more questions can be asked about the class.
+    pub fn is_over(&self) -> bool {
+        let state = self.state();
+        state.has_ended || state.is_out_of_tokens
+    }
+
+    /// How many more calls of the size so far the class's tokens allow. There is no telling before the first.
+    pub fn calls_left(&self) -> usize {
+        let spent = self.state().spent;
+        let left = self.assignment.settings.class_tokens.saturating_sub(spent.tokens());
+        left.saturating_mul(spent.calls as u64).checked_div(spent.tokens()).map_or(usize::MAX, |calls| calls as usize)
+    }
+
+    /// Sets tokens aside for a call, if the class has that many left.
+    fn reserve(&self, tokens: u64) -> bool {
+        let mut state = self.state();
+        let fits = state.spent.tokens() + state.reserved + tokens <= self.assignment.settings.class_tokens;
+        if fits {
+            state.reserved += tokens;
+        } else {
+            state.is_out_of_tokens = true;
+        }
+        fits
+    }
+
     fn answer(&self, request: &Request, complaint: Option<&str>, temperature: f64) -> Option<Answer> {
         let step = request.step;
         for _ in 0..=MOST_SHRINKS {
             let written = self.write(request, complaint);
             let [system, text, gist] =
                 written.map_err(|problem| self.note(format!("A {step} prompt was not sent: {problem}"))).ok()?;
-            match self.model.ask(&Question { step, system: &system, text: &text, gist: &gist, temperature }) {
+            let expected = (estimate_tokens(&system) + estimate_tokens(&text) + REPLY_TOKENS) as u64;
+            if !self.reserve(expected) {
+                return None;
+            }
+            let answer = self.model.ask(&Question { step, system: &system, text: &text, gist: &gist, temperature });
+            let mut state = self.state();
+            state.reserved -= expected;
+            match answer {
                 Ok(answer) => {
-                    self.state().spent.add(&answer);
+                    state.spent.add(&answer);
                     return Some(answer);
                 }
                 Err(Silence::TooLong) => {
-                    let mut state = self.state();
                     state.window = state.window.min((estimate_tokens(&system) + estimate_tokens(&text)) * 3 / 4);
                 }
                 Err(Silence::Failed(why)) => {
-                    self.note(format!("A {step} prompt got no answer: {why}"));
+                    state.notes.insert(format!("A {step} prompt got no answer: {why}"));
                     return None;
                 }
                 Err(Silence::Ended) => {
-                    self.state().has_ended = true;
+                    state.has_ended = true;
                     return None;
                 }
             }

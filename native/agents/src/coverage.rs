@@ -38,6 +38,12 @@ impl Coverage {
         self.0.range(within).filter(|(_, line)| line.is_gap()).count()
     }
 
+    /// Counts the uncovered lines and the branches never taken, together.
+    pub fn open(&self, within: impl RangeBounds<u32> + Clone) -> usize {
+        let branches = self.branches(within.clone());
+        self.missed(within) + (branches.total - branches.covered) as usize
+    }
+
     pub fn branches(&self, within: impl RangeBounds<u32>) -> Ratio {
         self.0.range(within).map(|(_, line)| line.branches).sum()
     }
@@ -50,7 +56,7 @@ impl Coverage {
         }
     }
 
-    /// Describes what is uncovered, such as `lines 3-7, 12; a branch at 9`. `None` if all is covered.
+    /// Describes what is uncovered, such as `lines 3-7, 12; branches at 9 (1 of 2 missed)`. `None` if all is covered.
     pub(crate) fn describe_gaps(&self, within: impl RangeBounds<u32>) -> Option<String> {
         let gaps = self.gaps();
         let known: Vec<u32> = self.0.range(within).map(|(at, _)| *at).collect();
@@ -60,8 +66,11 @@ impl Coverage {
             [first, .., last] => Some(format!("{first}-{last}")),
         });
         let partial: BTreeSet<&u32> = gaps.branches.difference(&gaps.lines).collect();
-        let branches = known.iter().filter(|at| partial.contains(at)).map(u32::to_string);
-        let parts = [("lines", runs.collect::<Vec<_>>()), ("a branch at", branches.collect())];
+        let branches = known.iter().filter(|at| partial.contains(at)).map(|at| {
+            let Ratio { covered, total } = self.0[at].branches;
+            format!("{at} ({} of {total} missed)", total - covered)
+        });
+        let parts = [("lines", runs.collect::<Vec<_>>()), ("branches at", branches.collect())];
         let parts = parts.iter().filter(|(_, list)| !list.is_empty());
         let parts: Vec<String> = parts.map(|(what, list)| format!("{what} {}", list.join(", "))).collect();
         (!parts.is_empty()).then(|| parts.join("; "))
@@ -80,7 +89,7 @@ mod tests {
             is_dead_end: false,
         };
         let coverage = Coverage([(3, line(0, 1)), (7, line(0, 0)), (9, line(1, 1)), (12, line(0, 0))].into());
-        assert_eq!(coverage.describe_gaps(..).unwrap(), "lines 3-7, 12; a branch at 9");
+        assert_eq!(coverage.describe_gaps(..).unwrap(), "lines 3-7, 12; branches at 9 (1 of 2 missed)");
         assert_eq!(coverage.describe_gaps(10..12), None);
     }
 }

@@ -49,12 +49,19 @@ struct RepairSession<'a> {
     team: Team<'a>,
     goal: &'a str,
     view: View<'a>,
+    rounds: usize,
     report: Repair,
 }
 
 impl Team<'_> {
-    pub fn check_and_repair(&self, draft: String, goal: &str, view: View) -> Result<DraftResult, Halted> {
-        let result = self.validate(&draft)?;
+    /// Repairs a draft if `result`, which is that of validating it, is a fault. The model gets at most `rounds` tries.
+    pub fn repair(
+        &self,
+        (draft, result): (String, Result<Passed, Fault>),
+        goal: &str,
+        view: View,
+        rounds: usize,
+    ) -> Result<DraftResult, Halted> {
         let Err(fault) = &result else {
             let result = result.map_err(|fault| fault.headline());
             return Ok(DraftResult { goal: goal.to_owned(), result, repair: None, disagreements: vec![] });
@@ -68,7 +75,7 @@ impl Team<'_> {
             recipes_retrieved: 0,
             justifications_rejected: 0,
         };
-        let mut session = RepairSession { team: *self, goal, view, report };
+        let mut session = RepairSession { team: *self, goal, view, rounds, report };
         let first = Version { source: draft.clone(), result, stage: None, corrections: vec![], disagreements: vec![] };
         let last = session.repair(first)?;
         Ok(session.close(&draft, last))
@@ -79,7 +86,7 @@ impl RepairSession<'_> {
     fn repair(&mut self, first: Version) -> Result<Version, Halted> {
         let mut current = self.repair_without_model(first)?;
         let mut violation = None;
-        for _ in 0..self.team.assignment.settings.repairs {
+        for _ in 0..self.rounds {
             let Some(fault) = current.result.as_ref().err().cloned() else { break };
             if (self.team.assignment.is_late)() {
                 break;
@@ -223,10 +230,9 @@ impl RepairSession<'_> {
     }
 
     fn close(mut self, draft: &str, last: Version) -> DraftResult {
-        let (checker, settings) = (&self.team.assignment.checker, self.team.assignment.settings);
+        let checker = &self.team.assignment.checker;
         // Remember a test as unfixable only if the model had the time and budget to repair it.
-        let had_its_chance =
-            settings.repairs > 0 && !self.team.conversation.state().has_ended && !(self.team.assignment.is_late)();
+        let had_its_chance = self.rounds > 0 && !self.team.conversation.is_over() && !(self.team.assignment.is_late)();
         match (checker.memory, &last.result) {
             (Some(memory), Ok(_)) => {
                 memory.record_fix(checker.target, &self.report.error, &last.corrections.join(" "), draft, &last.source);
@@ -246,7 +252,7 @@ impl RepairSession<'_> {
     }
 }
 
-fn numbered(source: &str) -> String {
+pub(crate) fn numbered(source: &str) -> String {
     let lines = (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty());
     lines.map(|(number, line): (u32, _)| format!("{number} {line}")).collect::<Vec<_>>().join("\n")
 }

@@ -1,4 +1,4 @@
-//! The Generator agent, which has the model write one test for one plan of the Planner.
+//! The Generator agent, which has the model write the tests for one plan of the Planner.
 
 use std::collections::BTreeSet;
 
@@ -15,12 +15,12 @@ use crate::reply;
 use crate::team::{Team, View};
 
 impl Team<'_> {
-    /// Has the model write the plan's test, and repairs that if it fails. `None` if the model gave no usable answer.
-    pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Option<DraftResult>, Halted> {
+    /// Has the model write a test for each case of the plan, and repairs those that fail.
+    pub fn generate(&self, plan: &Plan, anti_patterns: &[String]) -> Result<Vec<DraftResult>, Halted> {
         let methods = self.methods_of(plan);
         let focus: Vec<Member> = methods.iter().map(|method| method.member.clone()).collect();
         let nearest = methods.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
-        let topic = format!("{} {}", plan.setup, plan.strategy);
+        let topic = format!("{} {} {}", plan.setup, plan.strategy, plan.cases.join(" "));
         let words: BTreeSet<&str> = names_in_text(&topic).collect();
         let named = self.methods.iter().filter(|method| words.contains(&*method.member.name));
         let named: Vec<Member> = named.map(|method| method.member.clone()).collect();
@@ -28,8 +28,9 @@ impl Team<'_> {
         let values = merged(briefing, json!({ "plan": plan, "antiPatterns": anti_patterns }));
         let view = View::Methods(&focus, &named);
         let request = Request { step: "generator", view, values };
-        let draft = self.conversation.ask(&request, |answer| reply::one_test(answer, self.skeleton));
-        draft.map(|draft| self.check_and_repair(draft, &plan.goal(), view)).transpose()
+        let mut drafts = self.conversation.ask(&request, |it| reply::tests(it, self.skeleton)).unwrap_or_default();
+        drafts.truncate(plan.cases.len().max(1));
+        self.check_all(drafts, &plan.goal(), view)
     }
 
     /// The methods that a plan is about: those that hold its lines, and any others that it names.

@@ -15,8 +15,8 @@ pub trait Jvm: Sync {
     /// Runs a test up to the statement that starts at `offset`, and says what `expression` gives there.
     fn actual(&self, test: &SourceTest, offset: usize, expression: &str) -> Result<Option<Actual>, Halted>;
 
-    /// Keeps each test that adds coverage or kills a mutant, in the given order, and says for each whether it was kept.
-    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted>;
+    /// Keeps each test that adds coverage or kills a mutant, in the given order, and says what became of each.
+    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<Taken>, Halted>;
 
     /// Resumes the search, if this run has one, from the model's tests that were kept. Returns how many tests it added.
     fn resume_search(&mut self) -> Result<usize, Halted>;
@@ -37,6 +37,15 @@ pub trait Jvm: Sync {
 #[derive(Debug)]
 pub struct Halted;
 
+/// What became of a passing test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Taken {
+    Kept,
+    NothingNew,
+    /// It notices none of the mutants that it meets.
+    ChecksNothing,
+}
+
 pub struct Passed {
     pub test: SourceTest,
     pub exec: Vec<u8>,
@@ -54,6 +63,8 @@ pub enum Fault {
     Conduct(String),
     /// The test breaks a rule for generated tests, such as the one against mocks, and was not run.
     Rule(Vec<Diagnostic>),
+    /// The test passes, but falls short of one that a maintainer would merge.
+    Review(Vec<Diagnostic>),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -41,6 +41,10 @@ pub struct Measures {
     pub search_tests_from_model: usize,
     pub lines_before: Ratio,
     pub lines_after: Ratio,
+    #[serde(default)]
+    pub branches_before: Ratio,
+    #[serde(default)]
+    pub branches_after: Ratio,
     pub complex_methods: Vec<ComplexMethod>,
     pub repairs: Vec<Repair>,
 }
@@ -66,6 +70,8 @@ pub enum Stop {
     NothingToPlan,
     /// The model failed, or its budget ended.
     Model,
+    /// The class has had its tokens.
+    Tokens,
     Time,
 }
 
@@ -114,6 +120,13 @@ pub enum Stage {
     Fixer2,
 }
 
+impl Repair {
+    /// The same repair, for another test that took it over at no further cost.
+    pub(crate) fn shared_with(&self, test: String) -> Repair {
+        Repair { test, recipes_retrieved: 0, justifications_rejected: 0, ..self.clone() }
+    }
+}
+
 impl Measures {
     /// Counts one test, which passed at once if it needed no repair.
     pub(crate) fn count(&mut self, repair: Option<Repair>) {
@@ -137,7 +150,7 @@ impl Measures {
     /// Works out the rates and averages. `kept` is how many of the model's tests passed the gate's final checks.
     pub fn conclude(&mut self, kept: usize) {
         let per = |amount: f64, count: usize| (count > 0).then(|| (amount / count as f64 * 1000.0).round() / 1000.0);
-        let tokens = (self.spent.input_tokens + self.spent.output_tokens) as f64;
+        let tokens = self.spent.tokens() as f64;
         self.kept = kept;
         self.passed = self.tests_written - self.unrepaired;
         self.tokens_per_iteration = per(tokens, self.iterations);
@@ -156,6 +169,10 @@ impl std::iter::Sum for Ratio {
 }
 
 impl Spent {
+    pub(crate) fn tokens(&self) -> u64 {
+        self.input_tokens + self.output_tokens
+    }
+
     pub(crate) fn add(&mut self, answer: &crate::model::Answer) {
         self.calls += 1;
         self.cached_calls += usize::from(answer.is_cached);

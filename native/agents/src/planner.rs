@@ -4,13 +4,14 @@ use mockless_model::Member;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::context::{Method, TargetPath};
+use crate::context::{Hurdle, Method, TargetPath};
 use crate::conversation::{Request, merged};
 use crate::jvm::{Halted, Survivor};
 use crate::reply;
 use crate::team::{Team, View};
 
 const MOST_TEST_NAMES: usize = 40;
+const MOST_CASES: usize = 8;
 const MOST_GAPS: usize = 25;
 const MOST_SETBACKS: usize = 8;
 const MOST_UNFIXABLE: usize = 4;
@@ -19,6 +20,8 @@ const MOST_UNFIXABLE: usize = 4;
 pub(crate) struct Targets {
     pub paths: Vec<TargetPath>,
     pub mutants: Vec<Survivor>,
+    /// The methods at which the search is stuck, to be planned for first.
+    pub hurdles: Vec<(Method, Hurdle)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -28,44 +31,62 @@ pub(crate) struct Plan {
     pub setup: String,
     pub strategy: String,
     pub gain: String,
+    /// What each of its tests shows. A plan without cases is for one test.
+    pub cases: Vec<String>,
 }
 
 impl Team<'_> {
-    /// Asks the model for plans. `setbacks` describe the earlier plans that added nothing, oldest first.
-    pub fn plan(&self, targets: &Targets, setbacks: &[String]) -> Result<Vec<Plan>, Halted> {
+    /// Asks the model for up to `most` plans. `setbacks` describe the earlier plans that added nothing, oldest first.
+    pub fn plan(&self, targets: &Targets, setbacks: &[String], most: usize) -> Result<Vec<Plan>, Halted> {
         let (checker, settings) = (&self.assignment.checker, self.assignment.settings);
         let mutated = targets.mutants.iter().filter_map(|mutant| self.method_at(mutant.line));
-        let aimed_at: Vec<&Method> = targets.paths.iter().map(|path| &path.method).chain(mutated).collect();
-        let focus: Vec<Member> = aimed_at.iter().map(|method| method.member.clone()).collect();
+        let (stuck, on_paths) = (targets.hurdles.iter().map(|it| &it.0), targets.paths.iter().map(|it| &it.method));
+        let aimed_at: Vec<&Method> = stuck.chain(on_paths).chain(mutated).collect();
+        let hurdles = targets.hurdles.iter().map(|(method, hurdle)| format!("{} {hurdle}", method.signature));
+        // The listing drops methods from the end of this list, if they do not all fit.
+        let mut focus: Vec<Member> = Vec::new();
+        for method in aimed_at.iter().copied().chain(self.with_gaps()) {
+            if !focus.contains(&method.member) {
+                focus.push(method.member.clone());
+            }
+        }
         let nearest = aimed_at.first().map(|method| self.jvm.nearest(method)).transpose()?.flatten();
         let unfixable = checker.memory.map(|memory| memory.unfixable(checker.target, MOST_UNFIXABLE));
         let mutants = targets.mutants.iter().map(|mutant| format!("line {}: {}", mutant.line, mutant.change));
         let values = json!({
             "paths": targets.paths.iter().map(|path| path.to_string().trim_end().to_owned()).collect::<Vec<_>>(),
             "mutants": mutants.collect::<Vec<_>>(),
+            "hurdles": hurdles.collect::<Vec<_>>(),
             "gaps": self.gaps(),
             "tests": latest(&self.jvm.test_names(), MOST_TEST_NAMES),
             "setbacks": latest(setbacks, MOST_SETBACKS),
             "unfixable": unfixable.unwrap_or_default(),
-            "minPlans": settings.min_plans,
-            "maxPlans": settings.max_plans,
+            "minPlans": settings.min_plans.min(most),
+            "maxPlans": most,
+            "maxCases": MOST_CASES,
         });
         let values = merged(self.briefing(&focus, "", nearest), values);
         let request = Request { step: "planner", view: View::Class(&focus), values };
         let mut plans = self.conversation.ask(&request, |answer| read(&answer.text)).unwrap_or_default();
-        plans.truncate(settings.max_plans);
+        plans.truncate(most);
         Ok(plans)
     }
 
-    /// What is uncovered in each method, the method with the most first.
+    /// The methods with uncovered lines or branches, the one with the most first.
+    fn with_gaps(&self) -> Vec<&Method> {
+        let open = |method: &Method| self.jvm.coverage().open(method.lines.clone());
+        let mut methods: Vec<&Method> = self.methods.iter().filter(|method| open(method) > 0).collect();
+        methods.sort_by_cached_key(|method| std::cmp::Reverse(open(method)));
+        methods.truncate(MOST_GAPS);
+        methods
+    }
+
     fn gaps(&self) -> Vec<String> {
         let coverage = self.jvm.coverage();
-        let mut methods: Vec<&Method> = self.methods.iter().collect();
-        methods.sort_by_cached_key(|method| std::cmp::Reverse(coverage.missed(method.lines.clone())));
         let describe = |method: &Method| {
             coverage.describe_gaps(method.lines.clone()).map(|gaps| format!("{}: {gaps}", method.signature))
         };
-        methods.into_iter().filter_map(describe).take(MOST_GAPS).collect()
+        self.with_gaps().into_iter().filter_map(describe).collect()
     }
 }
 
@@ -85,7 +106,9 @@ fn read(text: &str) -> Result<Vec<Plan>, String> {
         let [method, setup, strategy, gain] = ["method", "setup", "strategy", "gain"].map(|key| prose(&entry[key]));
         let numbers = prose(&entry["lines"]);
         let lines = numbers.split(|next: char| !next.is_ascii_digit()).filter_map(|line| line.parse().ok()).collect();
-        (!method.is_empty() && !strategy.is_empty()).then_some(Plan { method, lines, setup, strategy, gain })
+        let cases: Vec<String> = entry["cases"].as_array().into_iter().flatten().take(MOST_CASES).map(prose).collect();
+        let is_whole = !method.is_empty() && (!strategy.is_empty() || !cases.is_empty());
+        is_whole.then_some(Plan { method, lines, setup, strategy, gain, cases })
     };
     let plans: Vec<Plan> = listed.iter().filter_map(plan).collect();
     if plans.is_empty() && !listed.is_empty() {

@@ -11,7 +11,7 @@ macro_rules! templates {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 17] = templates![
+const BUILT_IN: [(&str, &str); 18] = templates![
     "class.md",
     "failure.md",
     "fixer-1.md",
@@ -24,6 +24,7 @@ const BUILT_IN: [(&str, &str); 17] = templates![
     "oracles.md",
     "planner.md",
     "retry.md",
+    "review.md",
     "slice-fixer.md",
     "slice-tests.md",
     "slicer.md",

@@ -4,11 +4,11 @@ use mockless_model::{Member, SourceTest};
 use mockless_threads::map_at_once;
 
 use crate::check::Disagreement;
-use crate::context::{self, Method, TargetPath};
+use crate::context::{self, Hurdle, Method, PathChoice, TargetPath};
 use crate::conversation::Conversation;
 use crate::fixer::DraftResult;
 use crate::initializer::Skeleton;
-use crate::jvm::{Halted, Passed, Survivor};
+use crate::jvm::{Halted, Passed, Survivor, Taken};
 use crate::measures::{ComplexMethod, Measures, Stop};
 use crate::planner::Targets;
 use crate::team::Team;
@@ -18,6 +18,9 @@ use crate::{Assignment, Jvm, Model};
 const TRIES_FOR_A_PATH: usize = 2;
 
 const SLICED_PER_ITERATION: usize = 2;
+
+/// Plans or slices are worth asking for if the class's tokens allow that call, and one for their tests.
+const FEWEST_CALLS: usize = 2;
 
 /// What the agents report about one class. The tests themselves stay with the [`Jvm`] that accepted them.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -32,7 +35,7 @@ pub struct Outcome {
 
 pub fn run(assignment: &Assignment, model: &dyn Model, jvm: &mut dyn Jvm) -> Result<Outcome, Halted> {
     let checker = &assignment.checker;
-    let skeleton = Skeleton::new(checker.knowledge.index(), assignment.test_class, assignment.settings.framework);
+    let skeleton = Skeleton::new(assignment);
     let conversation = Conversation::new(assignment, model, &skeleton);
     let methods = context::methods(checker.knowledge, checker.target);
     let mut rounds = Rounds {
@@ -49,6 +52,7 @@ pub fn run(assignment: &Assignment, model: &dyn Model, jvm: &mut dyn Jvm) -> Res
         idle_iterations: 0,
     };
     rounds.outcome.measures.lines_before = rounds.jvm.coverage().lines(..);
+    rounds.outcome.measures.branches_before = rounds.jvm.coverage().branches(..);
     match rounds.jvm.compile(&skeleton.with_placeholder())?.first() {
         Some(error) => rounds.outcome.notes.push(format!(
             "The model was not asked, since even an empty test does not compile: {}. Check that JUnit is on the test \
@@ -75,12 +79,14 @@ struct Rounds<'a> {
     idle_iterations: usize,
 }
 
-impl Rounds<'_> {
+impl<'a> Rounds<'a> {
     fn run(&mut self) -> Result<Stop, Halted> {
         let settings = self.assignment.settings;
         loop {
             let targets = self.targets();
-            let is_idle = targets.paths.is_empty() && targets.mutants.is_empty();
+            let has_targets = !targets.paths.is_empty() || !targets.mutants.is_empty();
+            let is_idle = !has_targets && self.due_for_slicing().is_empty();
+            let is_out_of_tokens = self.conversation.is_over() || self.conversation.calls_left() < FEWEST_CALLS;
             let stops = [
                 (is_idle && self.is_covered(), Stop::Covered),
                 ((self.assignment.is_late)(), Stop::Time),
@@ -88,12 +94,13 @@ impl Rounds<'_> {
                 (self.outcome.measures.iterations >= settings.iterations, Stop::Iterations),
                 (self.idle_iterations >= settings.patience.max(1), Stop::Patience),
                 (is_idle, Stop::NothingToPlan),
+                (is_out_of_tokens, Stop::Tokens),
             ];
             if let Some((_, stop)) = stops.into_iter().find(|(applies, _)| *applies) {
                 return Ok(stop);
             }
             self.outcome.measures.iterations += 1;
-            let kept = self.follow_plans(targets)? + self.slice()?;
+            let kept = if has_targets { self.follow_plans(targets)? } else { 0 } + self.slice()?;
             self.idle_iterations = if kept == 0 { self.idle_iterations + 1 } else { 0 };
         }
     }
@@ -103,9 +110,11 @@ impl Rounds<'_> {
         let is_covered = self.is_covered();
         let seed = settings.seed.wrapping_add(self.outcome.measures.iterations as u64);
         let gaps = self.jvm.coverage().gaps();
-        let mut paths =
-            context::choose_paths(checker.knowledge, checker.target, &gaps, settings.paths, seed, &self.tried_paths);
-        let tries = match (is_covered, settings.hunts_mutants) {
+        let hurdles = self.hurdles();
+        let first: Vec<&Member> = hurdles.iter().map(|(method, _)| &method.member).collect();
+        let choice = PathChoice { count: settings.paths, seed, tried: &self.tried_paths, first: &first };
+        let mut paths = context::choose_paths(checker.knowledge, checker.target, &gaps, &choice);
+        let tries = match (is_covered, settings.follows_search) {
             (false, _) => TRIES_FOR_A_PATH,
             (true, true) => 1,
             (true, false) => 0,
@@ -113,11 +122,31 @@ impl Rounds<'_> {
         paths.retain(|path| self.tried_paths.iter().filter(|tried| tried.is_same(path)).count() < tries);
         // Turn to mutants as soon as coverage stalls, or unreachable lines would hold them up for ever.
         let is_time_for_mutants =
-            settings.hunts_mutants && (is_covered || paths.is_empty() || self.idle_iterations > 0);
+            settings.follows_search && (is_covered || paths.is_empty() || self.idle_iterations > 0);
         let mut mutants = if is_time_for_mutants { self.jvm.survivors() } else { Vec::new() };
         mutants.retain(|mutant| !self.tried_mutants.contains(mutant));
         mutants.truncate(2 * settings.max_plans);
-        Targets { paths, mutants }
+        Targets { paths, mutants, hurdles }
+    }
+
+    /// What the search is stuck at, among the methods that no plan has aimed at yet.
+    fn hurdles(&self) -> Vec<(Method, Hurdle)> {
+        let Assignment { checker, settings, has_samples, .. } = self.assignment;
+        if !settings.follows_search {
+            return Vec::new();
+        }
+        let new: Vec<Method> = self.methods.iter().filter(|method| !self.was_planned(method)).cloned().collect();
+        context::hurdles(checker.knowledge.index(), &new, self.jvm.coverage(), *has_samples)
+    }
+
+    fn was_planned(&self, method: &Method) -> bool {
+        self.tried_paths.iter().any(|path| path.method.member == method.member)
+    }
+
+    /// How many answers with tests the class's tokens allow after one more call. A quarter is left for repairs.
+    fn affordable(&self) -> usize {
+        let calls = self.conversation.calls_left().saturating_sub(1);
+        calls - calls / 4
     }
 
     fn is_covered(&self) -> bool {
@@ -128,50 +157,63 @@ impl Rounds<'_> {
 
     fn follow_plans(&mut self, targets: Targets) -> Result<usize, Halted> {
         let team = self.team();
-        let plans = team.plan(&targets, &self.setbacks)?;
+        let plans = team.plan(&targets, &self.setbacks, self.affordable().min(self.assignment.settings.max_plans))?;
         let anti_patterns = team.anti_patterns();
         let results = map_at_once(&plans, |plan| team.generate(plan, &anti_patterns));
         self.tried_paths.extend(targets.paths);
         self.tried_mutants.extend(targets.mutants);
-        self.take(results.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
+        self.take(results)
     }
 
-    /// Slices each complex method once, after a plan has aimed at it and left lines uncovered.
-    fn slice(&mut self) -> Result<usize, Halted> {
-        let Some(complexity) = self.assignment.settings.slice_complexity else { return Ok(0) };
-        if self.is_covered() || self.conversation.state().has_ended || (self.assignment.is_late)() {
-            return Ok(0);
+    /// The complex methods to slice now, the one with the most to cover first. Each is sliced once: when a plan has
+    /// aimed at it and left lines uncovered, or when its lines are covered but its branches are not.
+    fn due_for_slicing(&self) -> Vec<&'a Method> {
+        let (settings, coverage) = (self.assignment.settings, self.jvm.coverage());
+        let Some(complexity) = settings.slice_complexity else { return Vec::new() };
+        if self.is_covered() && settings.target_coverage < 100.0 {
+            return Vec::new();
         }
-        let missed = |method: &Method| self.jvm.coverage().missed(method.lines.clone());
         let mut due: Vec<&Method> = self.methods.iter().filter(|method| method.complexity > complexity).collect();
         due.retain(|method| {
-            let was_planned = self.tried_paths.iter().any(|path| path.method.member == method.member);
-            was_planned && missed(method) > 0 && !self.sliced.contains(&method.member)
+            let is_ready = self.was_planned(method) || coverage.missed(method.lines.clone()) == 0;
+            is_ready && coverage.open(method.lines.clone()) > 0 && !self.sliced.contains(&method.member)
         });
-        due.sort_by_key(|method| std::cmp::Reverse(missed(method)));
-        due.truncate(SLICED_PER_ITERATION);
-        let team = self.team();
-        let anti_patterns = team.anti_patterns();
-        let results = map_at_once(&due, |method| team.test_slices(method, &anti_patterns));
-        self.sliced.extend(due.iter().map(|method| method.member.clone()));
-        self.take(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        due.sort_by_key(|method| std::cmp::Reverse(coverage.open(method.lines.clone())));
+        due
     }
 
-    /// Offers the passing tests to the JVM, and returns how many it kept for new coverage or kills.
-    fn take(&mut self, results: Vec<DraftResult>) -> Result<usize, Halted> {
+    fn slice(&mut self) -> Result<usize, Halted> {
+        if self.conversation.is_over() || (self.assignment.is_late)() {
+            return Ok(0);
+        }
+        let mut due = self.due_for_slicing();
+        due.truncate(SLICED_PER_ITERATION.min(self.conversation.calls_left() / FEWEST_CALLS));
+        let (team, slices_each) = (self.team(), self.affordable() / due.len().max(1));
+        let anti_patterns = team.anti_patterns();
+        let results = map_at_once(&due, |method| team.test_slices(method, slices_each, &anti_patterns));
+        self.sliced.extend(due.iter().map(|method| method.member.clone()));
+        self.take(results)
+    }
+
+    /// Offers the passing tests of some answers to the JVM, and returns how many it kept for new coverage or kills.
+    fn take(&mut self, answers: Vec<Result<Vec<DraftResult>, Halted>>) -> Result<usize, Halted> {
         let checker = &self.assignment.checker;
+        let results: Vec<DraftResult> =
+            answers.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
         let passed: Vec<&Passed> = results.iter().filter_map(|one| one.result.as_ref().ok()).collect();
         let taken = self.jvm.offer(&passed)?;
-        let kept = taken.iter().filter(|taken| **taken).count();
+        let kept = taken.iter().filter(|taken| **taken == Taken::Kept).count();
         let mut taken = taken.into_iter();
         for DraftResult { goal, result, repair, disagreements } in results {
             self.outcome.measures.count(repair);
             match result {
                 Ok(Passed { test, .. }) => {
                     checker.memory.iter().for_each(|memory| memory.record_gold(checker.target, &test.source));
-                    if taken.next() != Some(true) {
-                        self.setbacks.push(format!("{goal} (it passed, but reached nothing new)"));
-                    }
+                    self.setbacks.extend(match taken.next() {
+                        Some(Taken::Kept) | None => None,
+                        Some(Taken::NothingNew) => Some(format!("{goal} (it passed, but reached nothing new)")),
+                        Some(Taken::ChecksNothing) => Some(format!("{goal} (it passed whatever the class did)")),
+                    });
                     self.outcome.disagreements.extend(disagreements.into_iter().map(|found| (test.clone(), found)));
                 }
                 Err(error) => self.setbacks.push(format!("{goal} (it failed: {error})")),
@@ -199,6 +241,7 @@ impl Rounds<'_> {
         let measures = &mut self.outcome.measures;
         measures.complex_methods = complex.filter(|method| method.lines.total > 0).collect();
         measures.lines_after = coverage.lines(..);
+        measures.branches_after = coverage.branches(..);
         measures.sliced_methods = self.sliced.len();
         measures.spent = state.spent;
         self.outcome.notes.extend(state.notes.iter().cloned());

@@ -15,16 +15,22 @@ const MOST_TESTS_FOR_A_SLICE: usize = 5;
 
 impl Team<'_> {
     /// Has the model write tests for each slice with uncovered code, and repairs those that fail.
-    pub fn test_slices(&self, method: &Method, anti_patterns: &[String]) -> Result<Vec<DraftResult>, Halted> {
+    /// At most `most_slices` are taken, those with the most to cover first.
+    pub fn test_slices(
+        &self,
+        method: &Method,
+        most_slices: usize,
+        anti_patterns: &[String],
+    ) -> Result<Vec<DraftResult>, Halted> {
         let coverage = self.jvm.coverage();
         let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
         let mut slices: Vec<(String, Slice)> = self.slices(method).into_iter().filter_map(with_gaps).collect();
-        slices.sort_by_cached_key(|(_, slice)| std::cmp::Reverse(coverage.missed(slice.lines.clone())));
-        slices.truncate(MOST_SLICES);
+        slices.sort_by_cached_key(|(_, slice)| std::cmp::Reverse(coverage.open(slice.lines.clone())));
+        slices.truncate(MOST_SLICES.min(most_slices));
         let briefing = self.briefing(std::slice::from_ref(&method.member), "", self.jvm.nearest(method)?);
         let known = merged(briefing, json!({ "antiPatterns": anti_patterns, "maxTests": MOST_TESTS_FOR_A_SLICE }));
         let results = map_at_once(&slices, |(gaps, slice)| self.test_slice(method, slice, gaps, known.clone()));
-        results.into_iter().flatten().collect()
+        Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
     /// Asks the model to slice the method. If its slices do not fit the syntax tree, the tree alone decides.
@@ -42,7 +48,7 @@ impl Team<'_> {
         proposed.flatten().unwrap_or_else(|| context::structural_slices(knowledge, &method.member))
     }
 
-    fn test_slice(&self, method: &Method, slice: &Slice, gaps: &str, known: Value) -> Vec<Result<DraftResult, Halted>> {
+    fn test_slice(&self, method: &Method, slice: &Slice, gaps: &str, known: Value) -> Result<Vec<DraftResult>, Halted> {
         let described = json!({ "description": slice.description, "code": slice.code.trim_end(), "gaps": gaps });
         let view = View::Sliced(method);
         let request = Request { step: "slice-tests", view, values: merged(known, json!({ "slice": described })) };
@@ -50,6 +56,6 @@ impl Team<'_> {
         let mut drafts = self.conversation.ask(&request, read).unwrap_or_default();
         drafts.truncate(MOST_TESTS_FOR_A_SLICE);
         let goal = format!("{}: {} ({gaps})", method.signature, slice.description);
-        map_at_once(&drafts, |draft| self.check_and_repair(draft.clone(), &goal, view))
+        self.check_all(drafts, &goal, view)
     }
 }

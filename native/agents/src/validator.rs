@@ -51,6 +51,9 @@ impl Team<'_> {
         if let Some(fake) = fakes.first().filter(|_| !self.assignment.settings.fakes) {
             broken.push(at(fake.line(), "This project allows no stand-in for a collaborator. Use a real class."));
         }
+        if !self.assignment.settings.inject_fields && !self.assignment.checker.injections(source).is_empty() {
+            broken.push(at(method.line(), "This project allows no test to set a private field."));
+        }
         if broken.is_empty() {
             let worthless = self.assignment.checker.worthless(source).into_iter();
             broken.extend(worthless.map(|found| at(found.line, &format!("{} {}", found.problem, found.remedy))));
@@ -65,7 +68,7 @@ impl Team<'_> {
     fn is_fake(&self, node: Node) -> bool {
         let supertypes: Vec<Node> = match node.kind() {
             Kind::New if node.child_of(Kind::ClassBody).is_some() => Vec::from_iter(node.child(Role::Type)),
-            Kind::ClassDecl => node.supertypes().collect(),
+            Kind::ClassDecl if node.name() != self.skeleton.class.local() => node.supertypes().collect(),
             _ => return false,
         };
         let target = self.assignment.checker.target.local();
@@ -109,6 +112,7 @@ impl Fault {
             }
             Fault::Conduct(what) => format!("The test {what}."),
             Fault::Rule(_) => "It breaks a rule.".to_owned(),
+            Fault::Review(_) => "It passes, but a reviewer would ask for a change.".to_owned(),
         };
         for diagnostic in self.diagnostics().iter().take(MOST_ERRORS) {
             let line = diagnostic.lines.first().filter(|line| **line > 0);
@@ -121,7 +125,7 @@ impl Fault {
 
     fn diagnostics(&self) -> &[Diagnostic] {
         match self {
-            Fault::Compile(all) | Fault::Rule(all) => all,
+            Fault::Compile(all) | Fault::Rule(all) | Fault::Review(all) => all,
             Fault::Assertion(one) | Fault::Exception(one) | Fault::Unsteady(one) => std::slice::from_ref(one),
             Fault::Conduct(_) => &[],
         }

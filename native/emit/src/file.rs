@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
 use mockless_java::imports::package_line;
-use mockless_java::{FileKind, Import, LineEnding, Record, TestFile, authorship, finals, marker, migration};
+use mockless_java::{
+    FileKind, Import, LineEnding, MemberKind, Record, TestFile, authorship, finals, marker, migration,
+};
 use mockless_model::{ClassName, Finals, TestCase};
 
 use crate::body::Spans;
@@ -61,19 +63,33 @@ pub fn render_with(
         scope.keep_mergeable(&file);
     }
     let structure = structure::arrange(&mut scope, &suite.tests, structure::plan(suite, &titles, level), &file);
-    let mut adoption = Adoption { members: structure.helpers.members.clone(), history };
+    let mut adoption = Adoption { members: structure.helpers.members.clone(), history, fixtures: Default::default() };
     let mut members = write_programs(&mut scope, suite, structure, &places);
     members.iter().for_each(|member| adoption.members.add(&mockless_java::members(&member.addition.text)));
+    if new.iter().any(|&at| suite.tests[at].source().is_some()) {
+        let existing = file.members.iter().filter(|member| member.is_fixture()).map(|member| file.code(member));
+        let added = members.iter().filter(|member| member.test.is_none()).map(|member| &*member.addition.text);
+        existing.chain(added).for_each(|member| adoption.fixtures.add(member));
+    }
     for at in new {
         let test = &suite.tests[at];
         let Some(adopted) = test.source().and_then(|it| adoption.adopt(&mut scope, it, level(at))) else { continue };
         let method = NewMember::new(places.of(&test.id.method), adopted.text, vec![at]);
         let test = Some(NewTest { name: adopted.name, cases: 1, closes: false, spans: Spans::new() });
         members.push(NewMember { test, ..method });
-        members.extend(adopted.helpers.into_iter().map(|text| NewMember::new(Place::End, text, vec![at])));
+        members.extend(adopted.helpers.into_iter().map(|text| NewMember::new(place_of_helper(&text), text, vec![at])));
     }
     let ending = existing.map_or(style.line_ending, |(source, _)| LineEnding::of(source));
     Ok(add_to(&file, &scope, suite, members, level, ending))
+}
+
+/// Where a member goes that came as source with a test.
+fn place_of_helper(text: &str) -> Place {
+    match mockless_java::members(text).first().map(|member| member.kind) {
+        Some(MemberKind::Field) => Place::Fields,
+        Some(MemberKind::Fixture(..)) => Place::SetUp,
+        _ => Place::End,
+    }
 }
 
 /// A test method, helper or group of fields that is to be added to the class.

@@ -39,6 +39,7 @@ pub use file::{render, render_with};
 pub use helpers::example::{render_example, render_wiring};
 pub use helpers::files::{file_blocks, folder_blocks};
 pub use helpers::render_blocks;
+pub use helpers::source_fixtures::render_fixtures;
 pub use helpers::subclass::subclass_blocks;
 pub use mockless_model::Framework;
 pub use names::retitling::{Rewording, retitled};

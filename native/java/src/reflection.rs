@@ -1,4 +1,4 @@
-//! The tables of ways to reach a private member by reflection, which no generated test may use.
+//! The tables of ways to reach a private member by reflection, which a generated test may use only to inject it.
 
 /// The JDK's methods that open a private member.
 pub const UNLOCKING_CALLS: &[&str] = &["setAccessible", "trySetAccessible", "privateLookupIn"];
@@ -16,3 +16,6 @@ pub const UNLOCKING_CLASSES: &[&str] = &[
 /// The prefixes of the methods with which [`UNLOCKING_CLASSES`] reach a private member.
 pub const UNLOCKING_VERBS: &[&str] =
     &["read", "write", "invoke", "set", "getField", "getInternal", "make", "tryTo", "new"];
+/// The simple names of the annotations that have a container fill a field, or call a method.
+pub const INJECTIONS: [&str; 7] =
+    ["Autowired", "Inject", "Resource", "Value", "ConfigProperty", "PersistenceContext", "EJB"];

@@ -40,6 +40,17 @@ pub enum FieldValue {
     TempFolder,
 }
 
+/// A fixture as Java source, for tests that a model writes: the field, set-up and tear-down of one thing.
+#[derive(Clone, Debug, Default)]
+pub struct SourceFixture {
+    /// The qualified names of the classes that the members use.
+    pub imports: Vec<String>,
+    /// The members, indented for a class body.
+    pub members: String,
+    /// The field that a test reads, such as `database`. `None` if the fixture only restores state.
+    pub field: Option<String>,
+}
+
 /// What a fixture must do to take back a test's changes to static state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Restoration {

@@ -29,7 +29,7 @@ pub use conventions::{AssertionLibrary, Conventions, Finals, ImportHabits, JavaI
 pub use evidence::{Cause, Change, Evidence, Proof, parts_of};
 pub use exchange::{Carrier, Check, Claim, Datum, Exchange, Request, ResponsePart, json_text, status_name};
 pub use expected::{Expected, Extent, Strength};
-pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope, Removal, Restoration};
+pub use fixture::{FieldValue, Fixture, FixtureField, FixtureScope, Removal, Restoration, SourceFixture};
 pub use framework::Framework;
 pub use graph::{Bean, Graph};
 pub use literal::{Literal, Text};

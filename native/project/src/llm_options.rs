@@ -60,6 +60,7 @@ pub struct LlmOptions {
     pub prompt_dir: Option<PathBuf>,
     /// The percentage of lines at which the model stops working on a class.
     pub target_coverage: f64,
+    pub tokens_per_class: u64,
     pub iterations: u32,
     pub repairs: u32,
     pub patience: u32,

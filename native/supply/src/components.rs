@@ -1,12 +1,11 @@
 //! Reads what the annotations of Spring, Jakarta, `javax`, Guice and MicroProfile say about a class.
 
 use mockless_index::ClassIndex;
+pub use mockless_java::reflection::INJECTIONS;
 use mockless_model::{Annotation, Bindings, ClassInfo, ClassName, FieldInfo, MethodInfo, Origin, Type};
 
 const CONTAINERS: [&str; 5] =
     ["org/springframework/", "javax/", "jakarta/", "com/google/inject/", "org/eclipse/microprofile/"];
-pub const INJECTIONS: [&str; 7] =
-    ["Autowired", "Inject", "Resource", "Value", "ConfigProperty", "PersistenceContext", "EJB"];
 const STEREOTYPES: [&str; 12] = [
     "Component",
     "Service",

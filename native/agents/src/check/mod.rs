@@ -3,6 +3,7 @@
 mod advice;
 pub(crate) mod assertions;
 pub(crate) mod call_order;
+mod injection;
 mod protocols;
 mod rules;
 mod uses;
@@ -66,13 +67,27 @@ impl<'a> Checker<'a> {
 
     /// The broken rules of `native/rules` for which the project is better off without the test.
     pub fn worthless(&self, test: &str) -> Vec<Finding> {
+        self.violations(test, true)
+    }
+
+    /// The broken rules that only make the test worse.
+    pub fn flaws(&self, test: &str) -> Vec<Finding> {
+        self.violations(test, false)
+    }
+
+    /// The lines on which the test sets a private field that a container would fill.
+    pub fn injections(&self, test: &str) -> Vec<u32> {
+        self.with_resolved(test, injection::lines).unwrap_or_default()
+    }
+
+    fn violations(&self, test: &str, is_worthless: bool) -> Vec<Finding> {
         let methods = self.with_resolved(test, violations_in_file).unwrap_or_default();
-        let worthless = methods.into_iter().flat_map(|(_, found)| found).filter(|found| found.is_worthless);
+        let wanted = methods.into_iter().flat_map(|(_, found)| found).filter(|it| it.is_worthless == is_worthless);
         let finding = |found: Violation| {
             let line = if let Place::Line(line) = found.place { line } else { 0 };
             Finding::new(Level::Rule, line, found.rule.problem(), found.rule.next_step())
         };
-        sorted(worthless.map(finding).collect())
+        sorted(wanted.map(finding).collect())
     }
 
     /// Checks the repaired test `after`, and also reports if it is the same as `before` or asserts less.

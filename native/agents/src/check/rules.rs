@@ -8,7 +8,7 @@ use mockless_java::{imports, tokens};
 use mockless_model::{ClassName, Origin};
 use mockless_repair::ResolvedFile;
 
-use super::{Finding, Level, assertions};
+use super::{Finding, Level, assertions, injection};
 
 pub(super) fn findings(file: &ResolvedFile) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -23,7 +23,7 @@ pub(super) fn findings(file: &ResolvedFile) -> Vec<Finding> {
         if let Some(name) = mock(file, node) {
             forbid(node.line(), format!("The test mocks with {name}."), no_mocks);
         }
-        if let Some(name) = unlocking(file, node) {
+        if let Some(name) = unlocking(file, node).filter(|_| !injection::is_part(file, node)) {
             let remedy = "That is forbidden: reach private code through the methods that call it.";
             forbid(node.line(), format!("The test uses {name} to reflect into private members."), remedy);
         }

@@ -11,6 +11,7 @@ use mockless_model::{ClassName, Member, Origin};
 use super::{Names, estimate_tokens};
 
 const SHORT_VALUE_BYTES: usize = 120;
+const JAVADOC_WORDS: usize = 50;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum NoListing {
@@ -77,7 +78,8 @@ pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> 
     Ok(selection.text())
 }
 
-/// The source, on one line each, of what these methods call in the project's other files.
+/// The Javadoc and source, on one line each, of what these methods call in the project's other files. An abstract method
+/// is listed if it has Javadoc, which is all that says what it does.
 pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<String> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for method in methods {
@@ -86,12 +88,23 @@ pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<Strin
             unit.member(method).into_iter().flat_map(Node::subtree).filter_map(|node| unit.facts.method(node));
         for callee in callees.filter(|it| it.class.origin == Origin::Project && unit.class(&it.class.name).is_none()) {
             let source = knowledge.unit(&callee.class.name).and_then(|home| home.member(&callee.member()));
-            let source = source.filter(|node| node.child(Role::Body).is_some() && seen.insert(callee.member()));
+            let says_something = |node: &Node| node.child(Role::Body).is_some() || node.javadoc().is_some();
+            let Some(source) = source.filter(|node| says_something(node) && seen.insert(callee.member())) else {
+                continue;
+            };
             let owner = Names(knowledge.index()).class(&callee.class.name);
-            found.extend(source.map(|node| format!("/* {owner} */ {}", node.one_line())));
+            let javadoc = source.javadoc().map(|comment| format!(": {}", brief(comment))).unwrap_or_default();
+            found.push(format!("/* {owner}{javadoc} */ {}", source.one_line()));
         }
     }
     found
+}
+
+/// The first words of a Javadoc comment, without its frame.
+fn brief(comment: &str) -> String {
+    let lines = comment.trim_start_matches("/**").trim_end_matches("*/").lines();
+    let words = lines.flat_map(|line| line.trim_start().trim_start_matches('*').split_whitespace());
+    words.take(JAVADOC_WORDS).collect::<Vec<_>>().join(" ")
 }
 
 /// Some lines of a file, without comments.
@@ -136,6 +149,7 @@ impl<'u> Selection<'u> {
         selection.offer(callees.iter().chain(&constructors).copied(), Shown::Code);
         selection.offer(selection.writers(&fields), Shown::Code);
         selection.offer(fields.into_iter().chain(selection.used_by(&callees)), Shown::Code);
+        selection.offer(callees, Shown::Commented);
         Ok(selection)
     }
 

@@ -6,7 +6,7 @@ use std::fmt;
 
 use mockless_analysis::Knowledge;
 use mockless_analysis::graph::MethodPaths;
-use mockless_model::ClassName;
+use mockless_model::{ClassName, Member};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Method, dead_ends, methods};
@@ -37,16 +37,18 @@ impl TargetPath {
     }
 }
 
+pub struct PathChoice<'a> {
+    pub count: usize,
+    pub seed: u64,
+    pub tried: &'a [TargetPath],
+    /// The methods that get a path before any other.
+    pub first: &'a [&'a Member],
+}
+
 /// Chooses paths to aim at, half from the methods with the most uncovered lines and half from random ones. Paths that
 /// were tried less often go first, and then those with more uncovered lines.
-pub fn choose_paths(
-    knowledge: &Knowledge,
-    target: &ClassName,
-    gaps: &Gaps,
-    count: usize,
-    seed: u64,
-    tried: &[TargetPath],
-) -> Vec<TargetPath> {
+pub fn choose_paths(knowledge: &Knowledge, target: &ClassName, gaps: &Gaps, choice: &PathChoice) -> Vec<TargetPath> {
+    let PathChoice { count, seed, tried, first } = *choice;
     let methods = methods(knowledge, target);
     let owners: BTreeSet<&ClassName> = methods.iter().map(|method| &method.member.owner).collect();
     let mut analysed: Vec<MethodPaths> = owners.into_iter().flat_map(|owner| knowledge.paths(owner)).collect();
@@ -71,7 +73,15 @@ pub fn choose_paths(
             let gain = path.uncovered_lines.iter().filter(is_new).count();
             let tries = tried.iter().filter(|other| other.is_same(path)).count();
             let siblings = chosen.iter().filter(|other| other.method.member == method.member).count();
-            (tries, gain == 0, siblings, turn, Reverse(gain), Reverse(path.decisions.len()))
+            (
+                tries,
+                gain == 0,
+                siblings,
+                !first.contains(&&method.member),
+                turn,
+                Reverse(gain),
+                Reverse(path.decisions.len()),
+            )
         };
         let Some(best) = (0..open.len()).min_by_key(|&at| rank(&open[at])) else { break };
         chosen.push(open.remove(best));

@@ -1,5 +1,5 @@
 //! Gives each test of an answer a file of its own, with only what it needs. Tests end up in one class with others, so
-//! set-up methods and the fields that they fill are moved into the test.
+//! set-up methods and the fields that they fill are moved into the test. Only the skeleton's fixtures stay members.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +7,7 @@ use mockless_java::frameworks::{self, Phase, is_plain_test};
 use mockless_java::syntax::{Kind, Node, Role, Tree, with_members_needed};
 use mockless_java::{Import, balance_brackets, edit, imports, tokens};
 
+use super::fixtures::Offered;
 use crate::initializer::{PLACEHOLDER, Skeleton};
 
 /// When an answer is cut short, this many of its last closing braces are tried as the end of its last whole test.
@@ -69,10 +70,14 @@ fn parse(block: &str, is_cut_short: bool) -> Option<Tree> {
 }
 
 fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -> String {
+    let offered = Offered::new(&skeleton.fixtures);
     let is_set_up = |member: &Node| matches!(frameworks::fixture(*member), Some((Phase::SetUp, _)));
     let set_ups: Vec<Node> = members.iter().copied().filter(is_set_up).collect();
+    let statements = set_ups.iter().filter_map(|method| method.child(Role::Body)).flat_map(Node::children);
+    let statements: Vec<Node> = statements.filter(|statement| !offered.runs(*statement)).collect();
     let roots = [&set_ups[..], &[test]].concat();
-    let candidates: Vec<Node> = members.iter().copied().filter(|member| !is_plain_test(*member)).collect();
+    let is_candidate = |member: &Node| !is_plain_test(*member) && !offered.declares(*member);
+    let candidates: Vec<Node> = members.iter().copied().filter(is_candidate).collect();
     let mut needed = with_members_needed(&roots, &candidates).split_off(roots.len());
     needed.sort_by_key(|member| member.id);
 
@@ -86,10 +91,9 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     let (locals, helpers): (Vec<Node>, Vec<Node>) = needed.iter().partition(|it| is_plain_field(it) && !fields_stay);
 
     let locals = locals.iter().filter_map(|field| Some(laid_out(field.child(Role::Type)?, *field, 8)));
-    let statements = set_ups.iter().filter_map(|method| method.child(Role::Body)).flat_map(Node::children);
-    let prelude: String = locals.chain(statements.map(|statement| laid_out(statement, statement, 8))).collect();
+    let prelude: String = locals.chain(statements.iter().map(|it| laid_out(*it, *it, 8))).collect();
     let prelude = if fields_stay { prelude } else { without_this(&prelude) };
-    let must_throw = set_ups.iter().any(|method| method.child_of(Kind::Throws).is_some());
+    let must_throw = !statements.is_empty() && set_ups.iter().any(|method| method.child_of(Kind::Throws).is_some());
 
     let mut texts = vec![test_method(test, &prelude, must_throw, skeleton)];
     texts.extend(helpers.iter().map(|helper| match laid_out(*helper, *helper, 4) {
@@ -99,7 +103,7 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     let all = texts.concat();
     let used = tokens::words(&all);
     let imports = imports.iter().filter(|import| import.is_wildcard() || used.contains(import.name()));
-    skeleton.file(imports.cloned().collect(), &texts)
+    skeleton.file(imports.cloned().collect(), &offered.needed(&used, members), &texts)
 }
 
 /// Removes each `this.` from set-up code whose fields have become local variables of the test.

@@ -1,7 +1,9 @@
 //! Takes code and JSON out of a model's answer, whatever stands around them.
 
+mod fixtures;
 mod isolation;
 
+use mockless_java::TestFile;
 use mockless_java::frameworks::is_plain_test;
 use mockless_java::syntax::Tree;
 use serde_json::Value;
@@ -28,6 +30,20 @@ pub(crate) fn tests_unless_declined(answer: &Answer, skeleton: &Skeleton) -> Res
 
 pub(crate) fn one_test(answer: &Answer, skeleton: &Skeleton) -> Result<String, String> {
     tests(answer, skeleton).map(|mut tests| tests.swap_remove(0))
+}
+
+/// Returns `test` with the helpers and imports that a `repaired` test from the same answer has now.
+pub(crate) fn with_helpers_of(repaired: &str, test: &str, skeleton: &Skeleton) -> Option<String> {
+    let [repaired, test] = [repaired, test].map(|source| TestFile::parse(source, skeleton.class.local()).ok());
+    let (repaired, test) = (repaired?, test?);
+    let helpers: Vec<_> = repaired.members.iter().filter(|member| !member.is_test()).collect();
+    let own = test.members.iter().filter(|member| helpers.iter().all(|helper| helper.name != member.name));
+    let members = own.map(|it| test.code(it)).chain(helpers.iter().map(|it| repaired.code(it)));
+    let is_replaced = |name: &str| name != "*" && repaired.imports.iter().any(|(it, _)| it.name() == name);
+    let imports = test.imports.iter().filter(|(import, _)| !is_replaced(import.name())).chain(&repaired.imports);
+    let imports: String = imports.map(|(import, _)| format!("import {import};\n")).collect();
+    let members: String = members.map(|code| format!("    {code}\n")).collect();
+    isolation::isolate(&[format!("{imports}class Members {{\n{members}}}\n")], false, skeleton).pop()
 }
 
 /// Returns the fenced blocks that may be Java, even an unclosed last one, or without fences what looks like code.

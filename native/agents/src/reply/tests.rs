@@ -1,13 +1,31 @@
-use mockless_model::ClassName;
+use mockless_model::{ClassName, SourceFixture};
 
 use super::*;
 
-fn isolated(text: &str, is_cut_short: bool) -> Vec<String> {
-    let skeleton = Skeleton {
+fn skeleton() -> Skeleton {
+    let database = SourceFixture {
+        imports: vec!["q.TestDatabase".to_owned()],
+        members: "    private TestDatabase database;
+    @BeforeEach void setUpDatabase() { database = TestDatabase.begin(); }
+    @AfterEach void rollBack() { database.close(); }\n"
+            .to_owned(),
+        field: Some("database".to_owned()),
+    };
+    let user = SourceFixture {
+        members: "    @AfterEach void signOut() { Users.clear(); }\n".to_owned(),
+        ..SourceFixture::default()
+    };
+    Skeleton {
         class: ClassName::new("p/ATest"),
         framework: mockless_model::Framework::Jupiter,
         has_assert_throws: true,
-    };
+        fixtures: vec![database, user],
+        base_class: None,
+    }
+}
+
+fn isolated(text: &str, is_cut_short: bool) -> Vec<String> {
+    let skeleton = skeleton();
     tests(&Answer { text: text.to_owned(), is_cut_short, ..Answer::default() }, &skeleton).unwrap_or_default()
 }
 
@@ -89,12 +107,49 @@ fn a_list_is_found_after_prose_with_brackets_and_in_an_answer_that_was_cut_short
 
 #[test]
 fn a_slice_can_be_declined_but_only_in_the_agreed_word() {
-    let skeleton = Skeleton {
-        class: ClassName::new("p/ATest"),
-        framework: mockless_model::Framework::Jupiter,
-        has_assert_throws: true,
-    };
+    let skeleton = skeleton();
     let read = |text: &str| tests_unless_declined(&Answer { text: text.to_owned(), ..Answer::default() }, &skeleton);
     assert_eq!(read("An earlier check rules it out.\nUNREACHABLE"), Ok(Vec::new()));
     assert!(read("I would call it twice.").is_err());
+}
+
+#[test]
+fn a_test_gets_the_skeletons_fixture_once_and_only_if_it_needs_that() {
+    let answer = "```java\nclass T {
+  TestDatabase database;
+  Shop shop;
+  @BeforeEach void setUp() {
+    this.database = TestDatabase.begin();
+    shop = new Shop();
+  }
+  @AfterEach void tearDown() { database.close(); }
+  @Test void saves() { assertTrue(shop.save(database)); }
+  @Test void opens() { assertTrue(shop.open()); }
+}\n```";
+
+    let tests = isolated(answer, false);
+
+    let counts = |test: &str| {
+        ["begin()", "close()", "TestDatabase database;", "new Shop()", "Users"].map(|it| test.matches(it).count())
+    };
+    assert_eq!(counts(&tests[0]), [1, 1, 1, 1, 0], "{}", tests[0]);
+    assert_eq!(counts(&tests[1]), [0, 0, 0, 1, 0], "{}", tests[1]);
+    let signed_in = "```java\n@AfterEach void end() { Users.clear(); }\n@Test void a() { assertTrue(x()); }\n```";
+    assert!(isolated(signed_in, false)[0].contains("void signOut()"));
+}
+
+#[test]
+fn a_test_takes_over_the_helper_that_was_repaired_for_another() {
+    let tests = |door: &str| {
+        let answer = format!(
+            "```java\n@Test void a() {{ assertTrue(door().open()); }}\n@Test void b() {{ assertTrue(door().lock(key())); }}
+            static Door door() {{ return {door}; }}\nstatic int key() {{ return 4; }}\n```"
+        );
+        isolated(&answer, false)
+    };
+
+    let shared = with_helpers_of(&tests("Door.of(1)")[0], &tests("new Door()")[1], &skeleton()).unwrap();
+
+    assert_eq!(test_name(&shared), "b");
+    assert!(shared.contains("Door.of(1)") && shared.contains("return 4;") && !shared.contains("new Door"), "{shared}");
 }

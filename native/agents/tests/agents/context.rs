@@ -37,7 +37,14 @@ fn a_methods_context_has_its_javadoc_fields_callers_and_callees() {
 #[test]
 fn paths_cross_the_gaps_and_those_that_were_tried_go_last() {
     let gaps = Gaps { lines: [13, 23, 26].into(), branches: [22, 25].into() };
-    let choose = |count, tried: &[_]| context::choose_paths(&WORLD.knowledge, &WORLD.pen, &gaps, count, 1, tried);
+    let choose = |count, tried: &[_]| {
+        context::choose_paths(
+            &WORLD.knowledge,
+            &WORLD.pen,
+            &gaps,
+            &context::PathChoice { count, seed: 1, tried, first: &[] },
+        )
+    };
     let chosen = choose(2, &[]);
     assert_eq!(chosen.iter().map(|path| &*path.method.signature).collect::<Vec<_>>(), ["width(int)", "getColour()"]);
     assert!(chosen[0].to_string().contains("- 21: i < length is true"), "{}", chosen[0]);
@@ -65,7 +72,12 @@ fn a_call_that_always_throws_is_a_dead_end_and_ends_its_path() {
     assert_eq!(context::dead_ends(&WORLD.knowledge, &gate), [4, 9, 10].into());
 
     let gaps = Gaps { lines: [6].into(), branches: [3].into() };
-    let paths = context::choose_paths(&WORLD.knowledge, &gate, &gaps, 4, 1, &[]);
+    let paths = context::choose_paths(
+        &WORLD.knowledge,
+        &gate,
+        &gaps,
+        &context::PathChoice { count: 4, seed: 1, tried: &[], first: &[] },
+    );
     let outcomes: Vec<_> = paths.iter().map(|path| (path.uncovered_lines.len(), path.outcome.as_deref())).collect();
     assert_eq!(outcomes, [(1, Some("return ink.colour()")), (0, Some("the call on line 4 throws"))]);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_agents::context::Method;
-use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor};
+use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor, Taken};
 use mockless_agents::measures::Ratio;
 use mockless_agents::{Coverage, Jvm, Line};
 use mockless_java::syntax::quote;
@@ -84,7 +84,7 @@ impl Jvm for InMemory {
         }))
     }
 
-    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted> {
+    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<Taken>, Halted> {
         let mut taken = Vec::new();
         for Passed { test, exec } in tests {
             let reached: BTreeSet<u32> = exec.iter().copied().map(u32::from).collect();
@@ -97,7 +97,7 @@ impl Jvm for InMemory {
             if adds_something {
                 self.tests.push(test.clone());
             }
-            taken.push(adds_something);
+            taken.push(if adds_something { Taken::Kept } else { Taken::NothingNew });
         }
         Ok(taken)
     }

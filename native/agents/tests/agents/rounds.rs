@@ -89,6 +89,40 @@ fn a_covered_class_still_gets_a_test_for_a_surviving_mutant() {
 }
 
 #[test]
+fn the_loop_ends_before_the_class_has_had_more_than_its_tokens() {
+    let model = Scripted { class_tokens: 15_000, ..Scripted::writing(r#"assertEquals("blue", pen.shake());"#) };
+
+    let measures = run(&model, &mut InMemory::covering(&ALL_BUT_COLOUR)).unwrap().measures;
+
+    assert_eq!(model.steps(), ["planner", "generator", "fixer-1"]);
+    assert_eq!((measures.spent.input_tokens, measures.stopped_because), (12_000, Stop::Tokens));
+}
+
+#[test]
+fn a_passing_test_with_a_flaw_goes_back_once_and_stays_if_the_answer_is_no_better() {
+    const CLUTTERED: &str = "new BlueInk().colour();\n    assertEquals(\"blue\", pen.getColour());";
+    for (repaired, is_cluttered) in [(BLUE, false), (r#"assertEquals("blue", pen.shake());"#, true)] {
+        let model = Scripted { repaired, ..Scripted::writing(CLUTTERED) };
+        let mut jvm = InMemory::covering(&ALL_BUT_COLOUR);
+
+        run(&model, &mut jvm).unwrap();
+
+        assert_eq!(model.steps(), ["planner", "generator", "review"]);
+        assert!(model.prompts("review")[0].contains("The result of a call that changes nothing is not used."));
+        assert_eq!(jvm.tests[0].source.contains(".colour();"), is_cluttered);
+    }
+}
+
+#[test]
+fn a_name_is_looked_at_again_when_the_code_gives_the_opposite_outcome() {
+    let model = Scripted { repaired: "assertFalse(pen.isDry());", ..Scripted::writing("assertTrue(pen.isDry());") };
+
+    run(&model, &mut InMemory::covering(&[13, 16])).unwrap();
+
+    assert!(model.prompts("review")[0].contains("pen.isDry() gave false and not true"), "{:?}", model.steps());
+}
+
+#[test]
 fn a_broken_jvm_ends_the_loop_without_another_question() {
     let (model, mut jvm) = (Scripted::writing(BLUE), InMemory::covering(&ALL_BUT_COLOUR));
     jvm.is_broken = true;
@@ -101,13 +135,14 @@ fn a_broken_jvm_ends_the_loop_without_another_question() {
 struct Scripted {
     written: &'static str,
     repaired: &'static str,
+    class_tokens: u64,
     /// The step and the text of each question so far.
     asked: Mutex<Vec<(String, String)>>,
 }
 
 impl Scripted {
     fn writing(assertion: &'static str) -> Scripted {
-        Scripted { written: assertion, repaired: assertion, asked: Mutex::default() }
+        Scripted { written: assertion, repaired: assertion, class_tokens: 150_000, asked: Mutex::default() }
     }
 
     fn steps(&self) -> Vec<String> {
@@ -130,7 +165,7 @@ impl Model for Scripted {
             "generator" => test(self.written),
             _ => test(self.repaired),
         };
-        Ok(Answer { text, ..Answer::default() })
+        Ok(Answer { text, input_tokens: 4_000, ..Answer::default() })
     }
 }
 
@@ -139,10 +174,12 @@ fn run(model: &Scripted, jvm: &mut InMemory) -> Result<Outcome, Halted> {
         framework: Framework::Jupiter,
         release: 11,
         fakes: true,
+        inject_fields: true,
         never_call: Vec::new(),
         seed: 1,
         temperature: 0.0,
         prompt_tokens: 16_000,
+        class_tokens: model.class_tokens,
         target_coverage: 100.0,
         iterations: 5,
         repairs: 1,
@@ -152,7 +189,7 @@ fn run(model: &Scripted, jvm: &mut InMemory) -> Result<Outcome, Halted> {
         max_plans: 3,
         usages: 0,
         slice_complexity: None,
-        hunts_mutants: true,
+        follows_search: true,
     };
     let protocols = Protocols::default();
     let assignment = Assignment {
@@ -161,6 +198,9 @@ fn run(model: &Scripted, jvm: &mut InMemory) -> Result<Outcome, Halted> {
         settings: &settings,
         prompts: &Prompts::load(None).unwrap(),
         usages: &[],
+        fixtures: &[],
+        base_class: None,
+        has_samples: false,
         is_late: &|| false,
     };
     mockless_agents::run(&assignment, model, jvm)

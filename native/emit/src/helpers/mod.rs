@@ -3,6 +3,7 @@
 pub mod example;
 pub mod files;
 mod folding;
+pub mod source_fixtures;
 pub mod subclass;
 pub mod wiring;
 

@@ -1,6 +1,7 @@
 //! Merges tests that came as source, each in a file of its own, into the one test class. Their names are made to
 //! mean the same there: imports are merged or qualified, and helpers are shared or renamed.
 
+mod fixtures;
 mod restyle;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use crate::names::{conventions, words};
 use crate::novelty::History;
 use crate::scope::Scope;
 use crate::{Refactoring, method};
+pub use fixtures::FixtureCode;
 
 pub struct Adopted {
     pub name: String,
@@ -26,6 +28,7 @@ pub struct Adopted {
 pub struct Adoption {
     pub members: Members,
     pub history: History,
+    pub fixtures: FixtureCode,
 }
 
 impl Adoption {
@@ -45,6 +48,7 @@ impl Adoption {
         let added = mockless_java::members(&(adopted.helpers.concat() + &adopted.text));
         added.iter().for_each(|member| scope.declare(&member.name));
         self.members.add(&added);
+        adopted.helpers.iter().for_each(|helper| self.fixtures.add(helper));
         Some(adopted)
     }
 
@@ -72,6 +76,7 @@ impl Adoption {
 
         let mut text = texts.remove(position);
         self.members.fit_in(&mut texts, &mut text, |name| scope.is_imported(name));
+        texts.retain(|helper| !self.fixtures.repeats(helper));
         let styled = conventions::styled(name, "", scope.style.conventions.naming);
         let text = with_head(scope, &text, name, &styled)?;
         Some(Adopted { name: styled, text, helpers: texts })

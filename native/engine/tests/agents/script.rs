@@ -65,8 +65,9 @@ pub fn project(class: &str, sources: &[(&str, &str)]) -> Project {
 /// Which prompt a call holds, by the words of its task.
 pub fn step(prompt: &str) -> &'static str {
     let steps = [
-        ("planner", "Each plan becomes one test"),
+        ("planner", "each case becomes one test"),
         ("generator", "carries out the plan"),
+        ("review", "# A test under review"),
         ("fixer-2", "justifies it"),
         ("slice-fixer", "the remedy in one sentence"),
         ("fixer-1", "says what you changed"),

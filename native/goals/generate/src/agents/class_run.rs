@@ -7,15 +7,16 @@ use std::time::Instant;
 use mockless_agents::check::Checker;
 use mockless_agents::measures::Stop;
 use mockless_agents::model::{Answer, Question, Silence};
-use mockless_agents::{Assignment, Jvm, Model, Outcome, Usage};
+use mockless_agents::{Assignment, Jvm, Model, Outcome};
 use mockless_emit::Suite;
 use mockless_llm::Client;
-use mockless_model::{BlockKind, ClassName, Skip};
+use mockless_model::{ClassName, Skip};
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, destination};
 use mockless_mutants::Kills;
 use mockless_project::{EngineError, Feature};
 
+use super::set_up::SetUp;
 use super::shared::SharedByAgents;
 use super::tests_so_far::TestsSoFar;
 use super::{mutants, values};
@@ -51,6 +52,7 @@ pub(super) fn run(
     let test_class = destination::own_class(module.settings, class);
     let mut tests_so_far = TestsSoFar::open(shared, target, &test_class, kills, has_search)?;
     let before = tests_so_far.coverage().lines(..);
+    let set_up = SetUp::of(shared, class)?;
     let assignment = Assignment {
         checker: Checker {
             knowledge: &module.knowledge,
@@ -62,7 +64,10 @@ pub(super) fn run(
         test_class: &test_class,
         settings: &shared.agent_settings,
         prompts: &shared.prompts,
-        usages: &usages(shared, class)?,
+        usages: &set_up.usages,
+        fixtures: &set_up.fixtures,
+        base_class: set_up.base_class.as_ref(),
+        has_samples: set_up.has_samples,
         is_late: &|| shared.deadline.has_passed(),
     };
     let model = TrackedModel { model: ModelFor { client, class }, went_unanswered: AtomicBool::new(false) };
@@ -115,24 +120,6 @@ fn methods_of(module: &Module, class: &ClassName, test_class: &ClassName, kills:
     let lines: Vec<&str> = file.source.lines().collect();
     let source = |range: &RangeInclusive<u32>| lines[*range.start() as usize - 1..*range.end() as usize].join("\n");
     file.methods.iter().map(|method| (method.name.clone(), source(&method.lines))).collect()
-}
-
-/// Returns examples of how the project builds objects, for the prompts. Each has compiled and given an object.
-fn usages(shared: &SharedByAgents, class: &ClassName) -> Result<Vec<Usage>, EngineError> {
-    if !shared.module.uses(Feature::Usages) || shared.agent_settings.usages == 0 {
-        return Ok(Vec::new());
-    }
-    let mut subject = mockless_search::Subject::new(&shared.module.index, class);
-    let blocks = shared.context.supply.working_blocks(&mut shared.workers.borrow(), &mut subject)?;
-    let mined = blocks.iter().filter(|block| {
-        !matches!(block.kind, BlockKind::Fake | BlockKind::Sample | BlockKind::TempFile { .. } | BlockKind::FileContent)
-            && !mockless_supply::reflects(block)
-    });
-    let usages = mined.filter_map(|block| {
-        let code = mockless_emit::render_example(&shared.module.index, class.package(), block);
-        Some(Usage { builds: block.returns.class_name()?.clone(), code })
-    });
-    Ok(usages.collect())
 }
 
 fn gave_nothing(outcome: &Outcome, client: &Client) -> Skip {

@@ -5,6 +5,7 @@ mod identity;
 mod mutants;
 mod nearest;
 mod resume;
+mod set_up;
 mod shared;
 mod tests_so_far;
 mod try_test;

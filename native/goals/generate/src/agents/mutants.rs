@@ -40,6 +40,15 @@ pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<
     unless_fatal(session.failure, Ok(existing_kills))
 }
 
+/// What one test makes of the mutants.
+#[derive(Clone, Default)]
+pub(super) struct Noticed {
+    /// The live mutants that it kills.
+    pub kills: Vec<usize>,
+    /// Whether mutants change values in the test, and it passes with every one of them, live or not.
+    pub is_blind: bool,
+}
+
 /// Returns for each test the `live` mutants that it kills. `count` is how many mutants the class has in all.
 pub(super) fn kills(
     shared: &SharedByAgents,
@@ -47,9 +56,9 @@ pub(super) fn kills(
     tests: &[&SourceTest],
     live: &[usize],
     count: usize,
-) -> Result<Vec<Vec<usize>>, EngineError> {
-    let mut kills = vec![Vec::new(); tests.len()];
-    if live.is_empty() || tests.is_empty() {
+) -> Result<Vec<Noticed>, EngineError> {
+    let mut kills = vec![Noticed::default(); tests.len()];
+    if count == 0 || tests.is_empty() {
         return Ok(kills);
     }
     let mut worker = shared.workers.borrow();
@@ -62,25 +71,33 @@ pub(super) fn kills(
                 shared.module.compiler.compile_classes(&[(test_class, &test.source)], shared.module.cancel)?;
             if let [Ok(compiled)] = &compiled[..] {
                 *killed = killed_by(&mut session, compiled, &live).unwrap_or_default();
-                live.retain(|mutant| !killed.contains(mutant));
+                live.retain(|mutant| !killed.kills.contains(mutant));
             }
         }
     }
     unless_fatal(session.failure, kills)
 }
 
-/// Runs a one-test class against each `live` mutant that changes a value in the test, and returns those that it kills.
-fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) -> Result<Vec<usize>, Stopped> {
-    let mut killed = Vec::new();
+/// Runs a one-test class against each `live` mutant that changes a value in the test. If it kills none of those, it
+/// meets the others until it kills one.
+fn killed_by(session: &mut Session, compiled: &CompiledBlock, live: &[usize]) -> Result<Noticed, Stopped> {
+    let mut killed = Noticed::default();
     for test in session.list_tests(&compiled.class, &compiled.files, LIMITS)?.1 {
         let plain = session.run_test(&test, None, LIMITS)?;
         if plain.ending != Ending::Passed {
             continue;
         }
-        for mutant in plain.infected.into_iter().filter(|mutant| live.contains(mutant)) {
+        let (wanted, others): (Vec<usize>, Vec<usize>) = plain.infected.iter().partition(|it| live.contains(it));
+        killed.is_blind = !plain.infected.is_empty();
+        for mutant in wanted.iter().chain(&others).copied() {
+            let is_live = live.contains(&mutant);
+            if !is_live && !killed.is_blind {
+                break;
+            }
             // A test that the guard stopped has not killed the mutant: without the guard, it might well pass.
             if !matches!(session.run_test(&test, Some(mutant), LIMITS)?.ending, Ending::Passed | Ending::Blocked(_)) {
-                killed.push(mutant);
+                killed.is_blind = false;
+                killed.kills.extend(is_live.then_some(mutant));
             }
         }
     }

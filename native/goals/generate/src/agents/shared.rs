@@ -97,10 +97,12 @@ fn agent_settings(module: &Module, llm: &LlmOptions) -> mockless_agents::Setting
         framework: project.framework,
         release: project.release,
         fakes: settings.search.fakes,
+        inject_fields: settings.search.inject_fields,
         never_call: settings.guard.never_call.clone(),
         seed: settings.search.seed as u64,
         temperature: llm.temperature,
         prompt_tokens: llm.context_tokens.saturating_sub(llm.output_tokens) as usize,
+        class_tokens: llm.tokens_per_class,
         target_coverage: llm.target_coverage,
         iterations: llm.iterations as usize,
         repairs: llm.repairs as usize,
@@ -110,6 +112,6 @@ fn agent_settings(module: &Module, llm: &LlmOptions) -> mockless_agents::Setting
         max_plans: llm.max_plans,
         usages: llm.usages,
         slice_complexity: module.uses(Feature::Slices).then_some(llm.slice_complexity),
-        hunts_mutants: settings.search.engine == Engine::Hybrid,
+        follows_search: settings.search.engine == Engine::Hybrid,
     }
 }

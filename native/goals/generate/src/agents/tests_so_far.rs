@@ -5,7 +5,7 @@ use std::fs;
 use std::sync::Mutex;
 
 use mockless_agents::context::{self, Method};
-use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor};
+use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor, Taken};
 use mockless_agents::{Coverage, Jvm};
 use mockless_gate::Question;
 use mockless_jvm::source::Measured;
@@ -15,6 +15,7 @@ use mockless_module::targets::Target;
 use mockless_mutants::{Kills, MutantStatus};
 use mockless_project::{EngineError, lock};
 
+use super::mutants::Noticed;
 use super::nearest::CompiledPrograms;
 use super::shared::SharedByAgents;
 use super::try_test::try_test;
@@ -118,15 +119,19 @@ impl<'t, 'a> TestsSoFar<'t, 'a> {
         Ok(is_useful)
     }
 
-    fn take(&mut self, passed: &[&Passed]) -> Result<Vec<bool>, EngineError> {
+    fn take(&mut self, passed: &[&Passed]) -> Result<Vec<Taken>, EngineError> {
         let tests: Vec<&SourceTest> = passed.iter().map(|passed| &passed.test).collect();
         let classes = (&self.target.class, self.test_class);
         let kills =
             mutants::kills(self.shared, classes, &tests, &self.live_mutants(), self.kills.before.mutants.len())?;
         let mut taken = Vec::new();
-        for (Passed { test, exec }, kills) in passed.iter().zip(kills) {
+        for (Passed { test, exec }, Noticed { kills, is_blind }) in passed.iter().zip(kills) {
+            if is_blind {
+                taken.push(Taken::ChecksNothing);
+                continue;
+            }
             let is_useful = self.keep_if_useful(exec, &kills)?;
-            taken.push(is_useful);
+            taken.push(if is_useful { Taken::Kept } else { Taken::NothingNew });
             if is_useful {
                 let coverage = self.scope.measure(self.shared.module, &[exec])?.coverage;
                 let methods = context::methods(&self.shared.module.knowledge, &self.target.class);
@@ -191,7 +196,7 @@ impl Jvm for TestsSoFar<'_, '_> {
         Ok(answers.into_values().flatten().next().flatten())
     }
 
-    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<bool>, Halted> {
+    fn offer(&mut self, tests: &[&Passed]) -> Result<Vec<Taken>, Halted> {
         let taken = self.take(tests);
         self.halt(taken)
     }

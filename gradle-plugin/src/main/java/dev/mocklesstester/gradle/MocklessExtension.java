@@ -134,6 +134,8 @@ public interface MocklessExtension {
 
         Property<Number> getTargetCoverage();
 
+        Property<Number> getTokensPerClass();
+
         Property<Number> getIterations();
 
         Property<Number> getRepairs();

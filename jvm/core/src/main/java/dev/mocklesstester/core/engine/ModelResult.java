@@ -35,6 +35,8 @@ public final class ModelResult {
     int searchTestsFromModel;
     Ratio linesBefore;
     Ratio linesAfter;
+    Ratio branchesBefore;
+    Ratio branchesAfter;
     List<ComplexMethod> complexMethods;
     List<Repair> repairs;
     public List<Disagreement> disagreements = List.of();

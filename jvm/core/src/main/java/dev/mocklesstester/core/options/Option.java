@@ -218,6 +218,11 @@ public final class Option<T> {
             Kind.number(0, 100),
             "100",
             "The percentage of a class's lines at which the loop stops.");
+    public static final Option<Long> TOKENS_PER_CLASS = fixed(
+            "llm.tokensPerClass",
+            Kind.integer(1, 1_000_000_000),
+            "150000",
+            "Input and output tokens at which the loop for one class stops.");
     public static final Option<Long> ITERATIONS = fixed(
             "llm.iterations", Kind.integer(1, 1000), "30", "The most rounds of planning and writing for a class.");
     public static final Option<Long> REPAIRS =
@@ -229,7 +234,7 @@ public final class Option<T> {
     public static final Option<Long> MIN_PLANS =
             fixed("llm.minPlans", Kind.integer(1, 100), "2", "The fewest plans asked for in a round.");
     public static final Option<Long> MAX_PLANS =
-            fixed("llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each becomes one test.");
+            fixed("llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each is written in one call.");
     public static final Option<Long> USAGES =
             fixed("llm.usages", Kind.integer(0, 100), "3", "The most usage slices in a prompt.");
     public static final Option<Double> TEST_SECONDS =
