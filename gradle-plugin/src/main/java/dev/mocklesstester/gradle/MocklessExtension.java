@@ -13,6 +13,8 @@ public interface MocklessExtension {
 
     ListProperty<String> getExclude();
 
+    ListProperty<String> getTests();
+
     Property<Number> getMaxMinutes();
 
     Property<Number> getSecondsPerClass();
@@ -70,6 +72,8 @@ public interface MocklessExtension {
     Property<Boolean> getFailOnFindings();
 
     Property<Boolean> getFailOnDifferences();
+
+    Property<Boolean> getFailOnProblems();
 
     Property<Number> getMinLine();
 

@@ -50,6 +50,9 @@ public final class MocklessPlugin implements Plugin<Project> {
             ContractsTask.register(project, extension);
             RefreshTasks.register(project, extension);
             DiffTasks.register(project, extension);
+            JudgeTask.register(project, extension);
+            GapsTasks.register(project, extension);
+            StoppedGoal.watch(project, GENERATE, "generate");
             ReportTask.register(project, "mocklessReport", ReportTask.class, Set.of(GENERATE, AGGREGATE));
             TaskProvider<GenerateTask> generate = tasks.register(GENERATE, GenerateTask.class, task -> {
                 describe(task, "Writes tests that run each class against its real collaborators.");
@@ -75,7 +78,9 @@ public final class MocklessPlugin implements Plugin<Project> {
                 "mocklessAnalyzeTests",
                 "mocklessContracts",
                 "mocklessRefresh",
-                DiffTasks.DIFF)) {
+                DiffTasks.DIFF,
+                JudgeTask.CHECK,
+                GapsTasks.GAPS)) {
             project.getTasks().register(name, task -> {
                 describe(task, "Does nothing in an Android module.");
                 task.doLast(self -> self.getLogger().warn(message));
@@ -125,6 +130,12 @@ public final class MocklessPlugin implements Plugin<Project> {
                 prepare.get().getAggregates().set(true);
                 search.get().getAggregates().set(true);
             } else if (graph.hasTask(project.absoluteProjectPath(GENERATE))) {
+                for (String reader : List.of(JudgeTask.CHECK, GapsTasks.GAPS)) {
+                    if (graph.hasTask(project.absoluteProjectPath(reader))) {
+                        throw new GradleException(reader + " would not see the tests that " + GENERATE
+                                + " writes, since a build compiles its tests once. Run them in separate builds.");
+                    }
+                }
                 Participants modules = withSources(project, GENERATE);
                 prepare.get().getOtherSourceRoots().from(modules.foldersOfOthers());
                 search.get().getModules().set(modules.count());
@@ -135,6 +146,12 @@ public final class MocklessPlugin implements Plugin<Project> {
     /** Collects the options. The task's {@code --classes} wins over properties, and those over the build script. */
     static Provider<Map<String, String>> options(
             Project project, MocklessExtension extension, Provider<String> classes) {
+        return options(project, extension, Option.CLASSES, classes);
+    }
+
+    /** @param typed the value that the command line gives the task for the option {@code selector} */
+    static Provider<Map<String, String>> options(
+            Project project, MocklessExtension extension, Option<?> selector, Provider<String> typed) {
         return project.provider(() -> {
             Map<String, String> texts = new TreeMap<>(ExtensionValues.of(extension));
             texts.putAll(Options.fromProperties(project.getProviders()
@@ -143,8 +160,8 @@ public final class MocklessPlugin implements Plugin<Project> {
             texts.putAll(Options.fromProperties(project.getProviders()
                     .gradlePropertiesPrefixedBy(Options.PREFIX)
                     .get()));
-            if (classes.isPresent()) {
-                texts.put(Option.CLASSES.name(), classes.get());
+            if (typed.isPresent()) {
+                texts.put(selector.name(), typed.get());
             }
             return texts;
         });

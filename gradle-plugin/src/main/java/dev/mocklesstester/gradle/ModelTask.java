@@ -10,6 +10,7 @@ import dev.mocklesstester.core.project.Framework;
 import dev.mocklesstester.core.project.JavacSettings;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.UnsuitableModule;
+import dev.mocklesstester.core.report.ResultFile;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -119,15 +120,20 @@ public abstract class ModelTask extends DefaultTask implements Step {
         return false;
     }
 
+    /** Returns the file in which the task's goal answers, if it has one. */
+    Optional<ResultFile> result() {
+        return Optional.empty();
+    }
+
     /** Returns the job for this project. If there is nothing to do here, it prints why and returns none. */
     final Optional<Job> job() {
         Options options = Options.parse(getOptions().get());
         if (options.get(Option.SKIP)) {
-            getLogger().lifecycle(BuildTool.GRADLE.spell("Skipped, as {option:skip} is set"));
+            getLogger().lifecycle(skipped("Skipped, as {option:skip} is set"));
             return Optional.empty();
         }
         if (!onlyReadsTests() && ClassFiles.in(paths(getClassDirs())).isEmpty()) {
-            getLogger().lifecycle("Skipped, as " + getModuleName().get() + " has no classes of its own");
+            getLogger().lifecycle(skipped("Skipped, as " + getModuleName().get() + " has no classes of its own"));
             return Optional.empty();
         }
         try {
@@ -138,8 +144,16 @@ public abstract class ModelTask extends DefaultTask implements Step {
                     getModuleName().get(),
                     getHasSiblings().get(),
                     Step.console(this).spelling(BuildTool.GRADLE));
+            skipped("Skipped " + getModuleName().get() + ". " + e.getMessage());
             return Optional.empty();
         }
+    }
+
+    /** Puts the reason in the goal's result file, if it has one, and returns it in Gradle's syntax. */
+    private String skipped(String reason) {
+        String spelt = BuildTool.GRADLE.spell(reason);
+        result().ifPresent(result -> result.skipped(Step.workFolder(this), spelt));
+        return spelt;
     }
 
     private ProjectModel model() {

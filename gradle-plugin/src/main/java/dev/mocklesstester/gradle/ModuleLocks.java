@@ -1,5 +1,6 @@
 package dev.mocklesstester.gradle;
 
+import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.ModuleLock;
 import dev.mocklesstester.core.job.WorkFolder;
@@ -44,9 +45,10 @@ public abstract class ModuleLocks
 
     /** Runs a goal's first step with the lock taken, after removing the job that an earlier run has left. */
     static <T extends ModelTask & User> void begin(T task, Consumer<Job> step) {
-        Step.reporting(() -> {
-            WorkFolder work = Step.workFolder(task);
-            Runnable lock = () -> releases(task).computeIfAbsent(work.root(), root -> ModuleLock.take(work)::close);
+        WorkFolder work = Step.workFolder(task);
+        Runnable lock = () -> releases(task).computeIfAbsent(work.root(), root -> ModuleLock.take(work)::close);
+        Runnable begin = () -> {
+            task.result().ifPresent(result -> result.begin(work));
             // Do not lock before there is a reason, or a project that is skipped would get a work folder.
             if (work.hasJob()) {
                 lock.run();
@@ -56,7 +58,9 @@ public abstract class ModuleLocks
                 lock.run();
                 step.accept(job);
             });
-        });
+        };
+        Step.reporting(
+                () -> task.result().ifPresentOrElse(result -> result.recording(BuildTool.GRADLE, begin, work), begin));
     }
 
     /** Releases the lock before the build ends, so that another goal in the same build can take it. */

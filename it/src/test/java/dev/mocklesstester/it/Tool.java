@@ -35,6 +35,19 @@ enum Tool {
         return start("diff", "mocklessDiff", project, options);
     }
 
+    Build check(Project project, String... options) throws IOException {
+        return start("check", "mocklessCheck", project, cached(options));
+    }
+
+    Build gaps(Project project, String... options) throws IOException {
+        return start("gaps", "mocklessGaps", project, cached(options));
+    }
+
+    private String[] cached(String... options) {
+        Stream<String> flag = this == GRADLE ? Stream.of("--configuration-cache") : Stream.empty();
+        return Stream.concat(Stream.of(options), flag).toArray(String[]::new);
+    }
+
     /** A Gradle build that does not declare the plugin gets it from the init script. */
     private Build start(String goal, String task, Project project, String... options) throws IOException {
         if (this == MAVEN) {

@@ -1,9 +1,12 @@
 package dev.mocklesstester.maven;
 
+import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.BuildReport;
 import dev.mocklesstester.core.report.DiffReport;
+import dev.mocklesstester.core.run.Check;
+import dev.mocklesstester.core.run.Gaps;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +21,7 @@ import org.eclipse.aether.SessionData;
 
 /** Reports on the whole build after the last module, so that a missed threshold does not stop later modules. */
 final class BuildEnd {
-    private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate", "diff");
+    private static final Set<String> REPORTING_GOALS = Set.of("generate", "aggregate", "diff", "check", "gaps");
 
     private BuildEnd() {}
 
@@ -45,12 +48,29 @@ final class BuildEnd {
         }
         MavenProject top = ModuleMojo.topOf(Objects.requireNonNullElse(
                 session.getTopLevelProject(), session.getProjects().get(0)));
-        if (execution.getGoal().equals("diff")) {
+        List<WorkFolder> visited = expected.stream()
+                .filter(it -> !ModuleMojo.isAggregator(it))
+                .map(BuildEnd::workFolder)
+                .collect(Collectors.toList());
+        Path startedIn = started(session).getBasedir().toPath();
+        if (execution.getGoal().equals("check")) {
+            Check.finish(BuildTool.MAVEN, startedIn, workFolder(started(session)), visited, console);
+        } else if (execution.getGoal().equals("gaps")) {
+            Gaps.finish(BuildTool.MAVEN, startedIn, workFolder(started(session)), visited, console);
+        } else if (execution.getGoal().equals("diff")) {
             MavenProject started = Objects.requireNonNullElse(session.getTopLevelProject(), top);
             DiffReport.finish(started.getBasedir().toPath(), workFolder(started), worked, console);
         } else {
             BuildReport.finish(top.getBasedir().toPath(), workFolder(top), worked, console);
         }
+    }
+
+    /** Returns the project whose POM Maven was started on, even if {@code -pl} leaves it out. */
+    static MavenProject started(MavenSession session) {
+        return Objects.requireNonNullElse(session.getAllProjects(), session.getProjects()).stream()
+                .filter(MavenProject::isExecutionRoot)
+                .findFirst()
+                .orElse(session.getProjects().get(0));
     }
 
     /** Returns whether the goal runs in this module. A goal bound to a phase runs only where it is declared. */

@@ -15,7 +15,7 @@ import org.eclipse.aether.SessionData;
 
 /** Writes tests. Compiles what it needs first. */
 @Mojo(name = "generate", requiresDependencyResolution = ResolutionScope.TEST, threadSafe = true)
-@Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES)
+@Execute(phase = LifecyclePhase.PROCESS_TEST_CLASSES, lifecycle = "generate")
 public final class GenerateMojo extends ModuleMojo {
     @Override
     void run(Job job, ModuleBuild build) {

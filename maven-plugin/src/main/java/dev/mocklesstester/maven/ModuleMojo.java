@@ -9,9 +9,12 @@ import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.options.Options;
 import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.UnsuitableModule;
+import dev.mocklesstester.core.report.ResultFile;
 import dev.mocklesstester.core.verify.Verification;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
@@ -74,30 +77,60 @@ abstract class ModuleMojo extends OptionParameters {
     @Override
     public final void execute() throws MojoFailureException {
         offerClassesToTheReactor();
+        MavenConsole console = new MavenConsole(getLog(), session);
+        AtomicBoolean hasWorked = new AtomicBoolean();
+        Runnable visit = () -> hasWorked.set(visit(console));
         try {
-            Options options = PomOptions.read(session, project, execution);
-            MavenConsole console = new MavenConsole(getLog(), session);
-            Supplier<ModuleBuild> builds =
-                    () -> new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
-            boolean hasWorked = false;
-            if (options.get(Option.SKIP)) {
-                getLog().info(BuildTool.MAVEN.spell("Skipped, as {option:skip} is set"));
-            } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
-                getLog().info("Skipped, as " + project.getArtifactId() + " has no classes of its own");
-            } else {
-                try {
-                    ModuleBuild build = builds.get();
-                    run(job(build, options, console), build);
-                    hasWorked = true;
-                } catch (UnsuitableModule e) {
-                    e.skipOrFail(project.getArtifactId(), hasSiblings(), console.spelling(BuildTool.MAVEN));
-                }
-            }
-            leave(session, project, builds);
-            BuildEnd.arrive(session, project, execution, hasWorked, console);
+            result().ifPresentOrElse(
+                            result -> result.recording(
+                                    BuildTool.MAVEN,
+                                    visit,
+                                    BuildEnd.workFolder(project),
+                                    BuildEnd.workFolder(BuildEnd.started(session))),
+                            visit);
+            BuildEnd.arrive(session, project, execution, hasWorked.get(), console);
         } catch (MocklessException e) {
             throw new MojoFailureException(BuildTool.MAVEN.spell(e.getMessage()), e.getCause());
         }
+    }
+
+    /** Runs the goal in this module, and returns false if the module was skipped. */
+    private boolean visit(MavenConsole console) {
+        Options options = PomOptions.read(session, project, execution);
+        Supplier<ModuleBuild> builds =
+                () -> new ModuleBuild(session, project, lifecycle, plugins, options.find(Option.TEST_SUITE));
+        boolean hasWorked = false;
+        if (options.get(Option.SKIP)) {
+            getLog().info(skipped("Skipped, as {option:skip} is set"));
+        } else if (isAggregator(project) || (hasNoClasses() && !onlyReadsTests())) {
+            getLog().info(skipped("Skipped, as " + project.getArtifactId() + " has no classes of its own"));
+        } else {
+            try {
+                ModuleBuild build = builds.get();
+                run(job(build, options, console), build);
+                hasWorked = true;
+            } catch (UnsuitableModule e) {
+                e.skipOrFail(project.getArtifactId(), hasSiblings(), console.spelling(BuildTool.MAVEN));
+                skipped("Skipped " + project.getArtifactId() + ". " + e.getMessage());
+            }
+        }
+        leave(session, project, builds);
+        return hasWorked;
+    }
+
+    /** Puts the reason in the goal's result file, if it has one, and returns it in Maven's syntax. */
+    private String skipped(String reason) {
+        String spelt = BuildTool.MAVEN.spell(reason);
+        result().filter(result -> !isAggregator(project)).ifPresent(result -> {
+            WorkFolder work = BuildEnd.workFolder(project);
+            work.dropJob();
+            result.skipped(work, spelt);
+        });
+        return spelt;
+    }
+
+    private Optional<ResultFile> result() {
+        return ResultFile.ofGoal(execution.getGoal());
     }
 
     /** Lets later modules use this one's class folders, as after {@code mvn test}. Maven compiled only a fork of it. */

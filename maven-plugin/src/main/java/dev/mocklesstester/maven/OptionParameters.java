@@ -16,6 +16,9 @@ abstract class OptionParameters extends AbstractMojo {
     private PlexusConfiguration exclude;
 
     @Parameter
+    private PlexusConfiguration tests;
+
+    @Parameter
     private PlexusConfiguration maxMinutes;
 
     @Parameter
@@ -101,6 +104,9 @@ abstract class OptionParameters extends AbstractMojo {
 
     @Parameter
     private PlexusConfiguration failOnDifferences;
+
+    @Parameter
+    private PlexusConfiguration failOnProblems;
 
     @Parameter
     private PlexusConfiguration minLine;

@@ -65,6 +65,15 @@ public final class Request {
         return this;
     }
 
+    /** Takes the model out, so that the engine contacts none, whatever the build file sets. */
+    @SuppressWarnings("unchecked") // The constructor has put it there.
+    public Request withoutModel() {
+        Map<String, Object> options = (Map<String, Object>) fields.get("options");
+        options.put("engine", "search");
+        options.put("llm", null);
+        return this;
+    }
+
     public static Request contracts(Job job, TimeShare time, Spending spending) {
         return new Request("contracts", job, options(job, time, spending));
     }
@@ -93,11 +102,11 @@ public final class Request {
     public static Request check(Job job, Collection<String> tests, TimeShare time) {
         Request request = new Request("check", job, options(job, time, Spending.nothing()));
         request.fields.put("tests", tests);
-        return request;
+        return request.withoutModel();
     }
 
     public static Request gaps(Job job, TimeShare time) {
-        return new Request("gaps", job, options(job, time, Spending.nothing()));
+        return new Request("gaps", job, options(job, time, Spending.nothing())).withoutModel();
     }
 
     public static Request inspect(Job job) {

@@ -137,6 +137,11 @@ public final class WorkFolder {
         return root.resolve("report.json");
     }
 
+    /** Removes the last report of {@code generate}, for a run that may stop before its first step. */
+    public void dropReport() {
+        Disk.delete(report());
+    }
+
     public Path testProfile() {
         return root.resolve("test-profile.json");
     }

@@ -20,6 +20,13 @@ public final class Manual {
                 (name, body) -> entry(text, maven ? name : CaseUtils.toCamelCase("mockless-" + name, false, '-'), body);
         goal.accept("generate", "Writes tests. Compiles what it needs first.");
         goal.accept(
+                "gaps",
+                "Lists what is left to test in {option:classes}, most valuable first, with the code that sets it up.");
+        goal.accept(
+                "check",
+                "Judges the tests in {option:tests}, or those changed since the revision in {option:since}, whoever"
+                        + " wrote them. Changes nothing.");
+        goal.accept(
                 "inspect",
                 "Shows what is known about the classes in {option:classes}: ways to build them, usages, call order.");
         goal.accept(

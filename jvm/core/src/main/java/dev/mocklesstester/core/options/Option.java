@@ -18,6 +18,12 @@ public final class Option<T> {
                     + " and classes of bare accessors.");
     public static final Option<List<String>> EXCLUDE =
             fixed("exclude", Kind.list(), "", "Classes or methods to leave out, written as for `classes`.");
+    public static final Option<List<String>> TESTS = fixed(
+            "tests",
+            Kind.list(),
+            "",
+            "Tests for `check` to judge: globs over simple or full names of test classes, or `Class#method`. Without it,"
+                    + " those that changed `since`, or else all.");
     public static final Option<Double> MAX_MINUTES = fixed(
             "maxMinutes",
             Kind.numberFromZero(),
@@ -103,7 +109,8 @@ public final class Option<T> {
             "since",
             Kind.text("[^\\s\\p{Cntrl}-]\\P{Cntrl}*", "a git revision").orBlank(),
             "none",
-            "Only the classes that changed since this revision, and their changed lines first. For `diff`, the old side.");
+            "Only the classes that changed since this revision, and their changed lines first. For `check`, the"
+                    + " tests that changed. For `diff`, the old side.");
     public static final Option<String> AGAINST = derived(
             "against",
             Kind.text("\\P{Cntrl}+", "a jar, a classes folder or group:artifact:version")
@@ -129,6 +136,8 @@ public final class Option<T> {
             fixed("failOnFindings", Kind.flag(), "false", "Fail the build on a finding that is not suppressed.");
     public static final Option<Boolean> FAIL_ON_DIFFERENCES =
             fixed("failOnDifferences", Kind.flag(), "false", "Fail the build if `diff` finds a difference.");
+    public static final Option<Boolean> FAIL_ON_PROBLEMS =
+            fixed("failOnProblems", Kind.flag(), "false", "Fail the build if `check` finds a problem.");
     public static final Option<Double> MIN_LINE =
             derived("minLine", Kind.number(0, 100), "none", "Fail below this percentage of lines covered.");
     public static final Option<Double> MIN_BRANCH =

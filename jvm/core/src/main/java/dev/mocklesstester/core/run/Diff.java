@@ -34,6 +34,7 @@ public final class Diff {
         job.work().clearVerification();
         Since.clear(job);
         checkOptions(job.options());
+        Preflight.checkUnsharded(job, "diff");
         job.key().ifPresent(job.project().testJvm::withhold);
         Preflight.checkJdk(job);
         StateFolder.open(job.stateDir(), job.console());
@@ -94,9 +95,6 @@ public final class Diff {
         if (!hasRevision && options.find(Option.AGAINST).isEmpty()) {
             throw new MocklessException("diff needs an old side to compare with. Pass {option:since=REVISION}, such as"
                     + " main or HEAD, or {option:against=JAR} with a jar, a classes folder or group:artifact:version.");
-        }
-        if (options.find(Option.SHARD).isPresent()) {
-            throw new MocklessException("diff is not split into shards, but {option:shard} is set. Leave it out.");
         }
     }
 }

@@ -22,15 +22,25 @@ final class Preflight {
 
     static void checkBuild(Job job) {
         checkJdk(job);
+        checkBaselineExec(job);
+        if (!job.project().testSourceRoots.contains(job.outputDir())) {
+            job.console()
+                    .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
+                            + " the tests written there until you add it as one.");
+        }
+    }
+
+    static void checkBaselineExec(Job job) {
         Path exec = job.path(Option.BASELINE_EXEC).orElse(null);
         if (exec != null && !Files.isRegularFile(exec)) {
             throw new MocklessException("{option:baselineExec} names " + exec + ", which is not a file."
                     + " Run the tests with JaCoCo first, or remove the option to have them run now.");
         }
-        if (!job.project().testSourceRoots.contains(job.outputDir())) {
-            job.console()
-                    .warn(job.display(job.outputDir()) + " is not a test source root, so the build will not run"
-                            + " the tests written there until you add it as one.");
+    }
+
+    static void checkUnsharded(Job job, String goal) {
+        if (job.options().find(Option.SHARD).isPresent()) {
+            throw new MocklessException(goal + " is not split into shards, but {option:shard} is set. Leave it out.");
         }
     }
 
@@ -74,14 +84,28 @@ final class Preflight {
 
     /** Has the engine check the selected classes and the model's connection. Returns false to skip the module. */
     static boolean findsClasses(Job job) {
+        return findsClasses(job, job.options().usesModel());
+    }
+
+    /** Does the same for a goal that never asks a model, and so must not contact one. */
+    static boolean findsClassesWithoutModel(Job job) {
+        return findsClasses(job, false);
+    }
+
+    static String noClassSelected(Job job) {
+        return "Skipped, as no class of " + job.project().name + " is selected";
+    }
+
+    private static boolean findsClasses(Job job, boolean usesModel) {
         Options options = job.options();
         boolean selects = !options.get(Option.CLASSES).isEmpty()
                 || !options.get(Option.EXCLUDE).isEmpty()
                 || options.find(Option.SINCE).isPresent();
-        if (!selects && !options.usesModel()) {
+        if (!selects && !usesModel) {
             return true;
         }
-        Engine.run(job, Request.preflight(job));
+        Engine.run(
+                job, usesModel ? Request.preflight(job) : Request.preflight(job).withoutModel());
         int classes = Json.read(job.work().preflight(), JsonObject.class)
                 .get("classes")
                 .getAsInt();
@@ -91,7 +115,7 @@ final class Preflight {
                 || options.find(Option.SHARD).isPresent()) {
             return true;
         }
-        job.console().info("Skipped, as no class of " + job.project().name + " is selected");
+        job.console().info(noClassSelected(job));
         return false;
     }
 }

@@ -50,8 +50,19 @@ public final class Baseline {
     /** The baseline's folder in the state folder, or null if it is not cached. */
     Path cacheEntry;
 
-    /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
+    /** Measures the baseline before tests are generated, and warns of those that fail already. */
     public static void measure(Job job, TestRunner runner) {
+        Baseline baseline = measureCoverage(job, runner);
+        if (!baseline.failing.isEmpty()) {
+            job.console()
+                    .warn("Before any test was generated, " + Wording.count(baseline.failing.size(), "existing test")
+                            + " failed: " + Wording.some(baseline.failing)
+                            + ". The run goes on, and will not fix that.");
+        }
+    }
+
+    /** Leaves the baseline in the work folder. The tests run only if something that they depend on has changed. */
+    public static Baseline measureCoverage(Job job, TestRunner runner) {
         long start = System.currentTimeMillis();
         Disk.emptyFolder(job.work().baseline());
         Baseline baseline = new Baseline();
@@ -77,14 +88,9 @@ public final class Baseline {
             // Null keeps carryOver from adding the new tests' coverage, as a TestNG suite file may not name them.
             baseline.selectionSettings = runner.suites().isEmpty() ? runner.selectionSettings() : null;
         }
-        if (!baseline.failing.isEmpty()) {
-            job.console()
-                    .warn("Before any test was generated, " + Wording.count(baseline.failing.size(), "existing test")
-                            + " failed: " + Wording.some(baseline.failing)
-                            + ". The run goes on, and will not fix that.");
-        }
         baseline.interval = new long[] {start, System.currentTimeMillis()};
         Json.write(job.work().baselineResults(), baseline);
+        return baseline;
     }
 
     /**

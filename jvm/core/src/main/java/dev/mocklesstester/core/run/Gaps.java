@@ -1,0 +1,72 @@
+package dev.mocklesstester.core.run;
+
+import dev.mocklesstester.core.BuildTool;
+import dev.mocklesstester.core.Console;
+import dev.mocklesstester.core.Wording;
+import dev.mocklesstester.core.engine.Engine;
+import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.job.Budget;
+import dev.mocklesstester.core.job.Job;
+import dev.mocklesstester.core.job.StateFolder;
+import dev.mocklesstester.core.job.WorkFolder;
+import dev.mocklesstester.core.report.BuildResult;
+import dev.mocklesstester.core.report.ResultFile;
+import dev.mocklesstester.core.verify.Baseline;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * The steps of {@code gaps}, for a plugin to call with the module's lock held: {@link #prepare}, {@link
+ * Baseline#measureCoverage} and {@link #list}, then {@link #finish} after the last module. Neither the source tree nor
+ * the last run's report changes.
+ */
+public final class Gaps {
+    private static final ResultFile RESULT = ResultFile.GAPS;
+
+    private Gaps() {}
+
+    /**
+     * Finds what would stop the run before any test is run, and saves the job for the other steps.
+     *
+     * @return false if the other steps have nothing to do in this module
+     */
+    public static boolean prepare(Job job) {
+        job.work().dropJob();
+        job.work().clearVerification();
+        Preflight.checkUnsharded(job, RESULT.goal());
+        Preflight.checkJdk(job);
+        Preflight.checkBaselineExec(job);
+        job.key().ifPresent(job.project().testJvm::withhold);
+        StateFolder.open(job.stateDir(), job.console());
+        Engine.prepare(job);
+        if (!Preflight.findsClassesWithoutModel(job)) {
+            RESULT.skipped(job.work(), Preflight.noClassSelected(job));
+            return false;
+        }
+        job.save();
+        return true;
+    }
+
+    /** Has the engine list what the existing tests leave, the generated ones included. */
+    public static void list(Job job, Supplier<Budget> budget) {
+        Baseline baseline = Baseline.read(job.work());
+        budget.get().inTurn(job, baseline.interval, (time, spending) -> {
+            Request request = Request.gaps(job, time).withBaseline(baseline.exec, baseline.failing, baseline.notRun);
+            baseline.testClasses(job).ifPresent(request::withExistingTests);
+            Engine.run(job, request);
+        });
+        baseline.notes.forEach(job.console()::warn);
+        if (!baseline.failing.isEmpty()) {
+            job.console()
+                    .warn(Wording.count(baseline.failing.size(), "existing test") + " failed: "
+                            + Wording.some(baseline.failing) + ". The lines that a failing test reaches count as"
+                            + " covered, but it kills no mutant.");
+        }
+    }
+
+    /** Reports on the whole build. The parameters are those of {@link BuildResult#join}. */
+    public static void finish(BuildTool tool, Path top, WorkFolder root, List<WorkFolder> modules, Console console) {
+        RESULT.recording(tool, () -> BuildResult.join(RESULT, top, root, modules, console), root);
+    }
+}

@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What a goal adds to the build that it forks to compile the module. BeginMojo says why. -->
+<lifecycles>
+  <lifecycle>
+    <id>generate</id>
+    <phases>
+      <phase>
+        <id>validate</id>
+        <executions>
+          <execution>
+            <goals><goal>begin</goal></goals>
+            <configuration><nextGoal>generate</nextGoal></configuration>
+          </execution>
+        </executions>
+      </phase>
+    </phases>
+  </lifecycle>
+  <lifecycle>
+    <id>gaps</id>
+    <phases>
+      <phase>
+        <id>validate</id>
+        <executions>
+          <execution>
+            <goals><goal>begin</goal></goals>
+            <configuration><nextGoal>gaps</nextGoal></configuration>
+          </execution>
+        </executions>
+      </phase>
+    </phases>
+  </lifecycle>
+  <lifecycle>
+    <id>check</id>
+    <phases>
+      <phase>
+        <id>validate</id>
+        <executions>
+          <execution>
+            <goals><goal>begin</goal></goals>
+            <configuration><nextGoal>check</nextGoal></configuration>
+          </execution>
+        </executions>
+      </phase>
+    </phases>
+  </lifecycle>
+</lifecycles>
