@@ -16,9 +16,9 @@ mod seeds;
 mod slice;
 pub mod test_code;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use mockless_index::ClassIndex;
 use mockless_java::syntax;
@@ -30,7 +30,7 @@ pub use constraints::{Constraint, Demand};
 use graph::{MethodPaths, Unit};
 use library::Library;
 pub use library::{SourceJar, read_record};
-pub use protocol::{Failure, Fork, INIT, Key, Protocol, Violation};
+pub use protocol::{Failure, Fork, INIT, Key, PairEnding, Protocol, Protocols, Repair, Sighting, Violation};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
@@ -53,17 +53,26 @@ pub struct Sources {
 /// Answers questions about one class at a time, reading each file when it is first needed.
 pub struct Knowledge {
     library: Library,
+    protocols: Arc<Protocols>,
+    /// A cache of each class's protocol as the sources give it, without what runs add.
+    inferred: Mutex<BTreeMap<ClassName, Protocol>>,
 }
 
 impl Knowledge {
     pub fn new(index: Arc<ClassIndex>, sources: Sources) -> Knowledge {
-        Knowledge { library: Library::new(index, sources) }
+        Knowledge { library: Library::new(index, sources), protocols: Arc::default(), inferred: Mutex::default() }
+    }
+
+    /// Uses a typestate that is stored between runs, in place of one that starts empty.
+    pub fn with_protocols(self, protocols: Protocols) -> Knowledge {
+        Knowledge { protocols: Arc::new(protocols), ..self }
     }
 
     /// Returns what would be known if this file, with these classes, were the project's only test. The classes must
-    /// have names of their own. The main sources are shared with `self`, and are not read again.
+    /// have names of their own. The main sources and the typestate are shared with `self`.
     pub fn with_only_test(&self, source: String, class_files: Vec<(ClassName, Vec<u8>)>) -> Knowledge {
-        Knowledge { library: self.library.with_only_test(source, class_files) }
+        let library = self.library.with_only_test(source, class_files);
+        Knowledge { library, protocols: self.protocols.clone(), inferred: Mutex::default() }
     }
 
     pub fn index(&self) -> &ClassIndex {
@@ -75,9 +84,9 @@ impl Knowledge {
         with_deep_stack(|| self.library.unit(class))
     }
 
-    /// A note for the user about each source that could not be read so far, sorted.
+    /// A note for the user about each source or stored file that could not be used so far.
     pub fn notes(&self) -> Vec<String> {
-        self.library.notes()
+        [self.library.notes(), self.protocols.notes()].concat()
     }
 
     /// How many files were parsed so far. One that came from the cache does not count.
@@ -138,8 +147,29 @@ impl Knowledge {
         with_deep_stack(|| javadoc::documented_exceptions(&self.library, target))
     }
 
+    /// The order of a class's calls: what the sources say, and what the search and a model's tests have shown.
     pub fn protocol(&self, class: &ClassName) -> Protocol {
-        with_deep_stack(|| protocol::infer(&self.library, class))
+        self.protocols.of(self, class, class)
+    }
+
+    /// Like [`Self::protocol`], but in a repeatable run it has only what the sources say.
+    pub fn protocol_for_search(&self, class: &ClassName) -> Protocol {
+        self.protocols.for_search(self, class)
+    }
+
+    /// The module's one typestate, through which runs reinforce it.
+    pub fn protocols(&self) -> &Protocols {
+        &self.protocols
+    }
+
+    fn protocol_in_source(&self, class: &ClassName) -> Protocol {
+        let inferred = || self.inferred.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = inferred().get(class).cloned();
+        known.unwrap_or_else(|| {
+            let protocol = with_deep_stack(|| protocol::infer(&self.library, class));
+            inferred().insert(class.clone(), protocol.clone());
+            protocol
+        })
     }
 
     /// The conditions in the class's own source that depend on earlier calls, in source order.

@@ -58,7 +58,7 @@ fn explore(
     subject.changed_lines = target.changed_lines.clone();
     subject.documented = knowledge.documented_exceptions(&target.class);
     subject.resources = &supply.resources.seeds;
-    let protocols = |class: &ClassName| knowledge.protocol(class);
+    let protocols = |class: &ClassName| knowledge.protocol_for_search(class);
     if module.uses(Feature::Protocols) {
         subject.protocols = Some(&protocols);
         subject.forks = knowledge.forks(&target.class);

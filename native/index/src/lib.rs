@@ -27,7 +27,7 @@ pub use classfile::{Malformed, is_woven, parameter_types, parse_class};
 pub use classpath::Classpath;
 pub use index::ClassIndex;
 pub use members::Inherited;
-pub use ranking::{Site, Use};
+pub use ranking::{Distance, Site, Use};
 pub use store::{Archive, ZipEntry};
 
 /// A larger class file is refused, with a note that names it.

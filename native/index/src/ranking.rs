@@ -1,4 +1,4 @@
-//! Which class a simple name most likely means, where the imports do not settle it.
+//! Which class a simple name most likely means, and which concrete class best stands for an abstract one.
 
 use std::cmp::Reverse;
 
@@ -9,6 +9,8 @@ use crate::generics::erasure;
 
 /// The packages that win a tie, so that `List` and `Date` do not mean the classes of `java.awt` and `java.sql`.
 const EVERYDAY: [&str; 5] = ["java/lang", "java/util", "java/io", "java/nio", "java/time"];
+
+const MOST_SUBTYPES_READ: usize = 600;
 
 /// Where a name is written, and what the code there does with it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +42,38 @@ pub enum Use {
     FlowsFrom(Type),
 }
 
+/// How far a class's package is from another. More shared leading names are nearer, and then fewer names beyond those:
+/// from `a.b`, the order is `a.b`, `a.b.c`, `a`, `a.c`, `a.c.d`. Packages that share no name are all equally far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Distance {
+    shared: Reverse<usize>,
+    beyond: usize,
+}
+
+impl Distance {
+    pub fn of(class: &ClassName, from_package: &str) -> Distance {
+        let shared = shared_segments(class.package(), from_package);
+        let beyond = if shared == 0 { 0 } else { class.package().split('/').count() - shared };
+        Distance { shared: Reverse(shared), beyond }
+    }
+}
+
 impl ClassIndex {
+    /// The concrete subclasses of a type that code in `package` can name, the nearest to that package first. Of two that
+    /// are equally near, the project's comes before a library's, and then the one that is nearer to the type itself.
+    pub fn implementations(&self, class: &ClassName, package: &str) -> Vec<ClassName> {
+        let mut names = self.subtypes(class);
+        // Sort before any class is read, since a broad type has thousands of subtypes.
+        names.sort_by_key(|name| Distance::of(name, package));
+        let accessible = names.iter().take(MOST_SUBTYPES_READ).filter(|name| self.is_accessible(name, package));
+        let mut found: Vec<&ClassInfo> = accessible.filter_map(|name| Some(&**self.info(name)?)).collect();
+        found.retain(|info| !info.flags.is_abstract());
+        found.sort_by_key(|it| {
+            (it.deprecated, Distance::of(&it.name, package), it.origin, Distance::of(&it.name, class.package()))
+        });
+        found.into_iter().map(|info| info.name.clone()).collect()
+    }
+
     /// The classes with this simple name, likeliest first.
     ///
     /// What could not compile comes last: a class that the site cannot see, and then one that does not fit its uses.

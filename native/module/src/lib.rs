@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use fnv::FnvHasher;
-use mockless_analysis::{Knowledge, Sources};
+use mockless_analysis::{Knowledge, Protocols, Sources};
 use mockless_index::{ClassIndex, Classpath};
 use mockless_jvm::source::Compiler;
 use mockless_model::ClassName;
@@ -55,7 +55,8 @@ impl<'a> Module<'a> {
             failing_tests: settings.baseline.failing_tests.clone(),
             base_dir: project.base_dir.clone(),
         };
-        let knowledge = Knowledge::new(index.clone(), sources);
+        let protocols = Protocols::open(&settings.state_dir).repeatable(settings.search.executions_per_class.is_some());
+        let knowledge = Knowledge::new(index.clone(), sources).with_protocols(protocols);
         let (compiler, style) = (Compiler::new(settings), ProjectStyle::new(settings));
         Module { settings, cancel, index, knowledge, compiler, style, indexing }
     }

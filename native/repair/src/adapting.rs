@@ -228,7 +228,7 @@ fn other_arguments(file: &ResolvedFile, call: Node, candidates: &[Callable]) -> 
         let params = &method.info.params;
         let mut imports = Vec::new();
         let added = params.get(given.len()..).filter(|added| added.len() > 1);
-        if let Some(values) = added.and_then(|added| objects::arguments(file, added, 0, &mut imports)) {
+        if let Some(values) = added.and_then(|added| objects::arguments(file, added, &mut imports)) {
             let mut order = same();
             order.resize(params.len(), None);
             let description = format!("Passes {values} to {callee} too.");
@@ -266,7 +266,7 @@ fn values_for(file: &ResolvedFile, param: &Param) -> Vec<(String, Vec<Import>)> 
         _ => param.ty.is_class("java/lang/String").then_some("\"\""),
     };
     let mut imports = Vec::new();
-    let plain = objects::arguments(file, std::slice::from_ref(param), 0, &mut imports);
+    let plain = objects::arguments(file, std::slice::from_ref(param), &mut imports);
     neutral.map(|text| (text.to_owned(), Vec::new())).into_iter().chain(plain.map(|text| (text, imports))).collect()
 }
 

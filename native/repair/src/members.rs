@@ -90,7 +90,7 @@ impl ResolvedFile<'_> {
             && arguments.iter().zip(fixed.iter().chain(std::iter::repeat(&&**element))).all(passes)
     }
 
-    fn passes(&self, argument: &Argument, param: &Type) -> bool {
+    pub(crate) fn passes(&self, argument: &Argument, param: &Type) -> bool {
         match (argument, param) {
             (Argument::Unknown, _) | (_, Type::Variable(_)) => true,
             (Argument::Null, _) => param.is_reference(),

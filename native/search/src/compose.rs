@@ -1,10 +1,10 @@
 //! Appends statements to a program: a call, and whatever has to be made first to give it its arguments.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mockless_analysis::Protocol;
 use mockless_model::{Arg, ClassName, Literal, OpKind, Primitive, Program, Type};
-use rustc_hash::FxHashMap;
 
 use crate::arrange::Arrangement;
 use crate::catalog::{Catalog, OpId, Shape, Source, TypeId};
@@ -22,7 +22,7 @@ pub(crate) struct Composer<'a> {
     pub suited_values: SuitedValues,
     pub chance: Chance,
     /// For each class seen so far, the order in which its methods must be called.
-    pub protocols: FxHashMap<ClassName, Protocol>,
+    pub protocols: BTreeMap<ClassName, Protocol>,
     /// If set, every new array gets this length, which makes a matrix square.
     pub dimension: Option<usize>,
     /// Whether the objects now being made are for a call of another class, which must somehow get to the target.
@@ -55,7 +55,7 @@ impl<'a> Composer<'a> {
             dictionary: Dictionary::new(subject),
             suited_values: SuitedValues::default(),
             chance: Chance::new(seed.0),
-            protocols: FxHashMap::default(),
+            protocols: BTreeMap::new(),
             dimension: None,
             is_indirect: false,
             arrangement: None,

@@ -39,7 +39,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, Member, Program, TestCase, Type};
+use mockless_analysis::Sighting;
+use mockless_model::{Block, ClassName, Member, Program, TestCase, Type};
 use mockless_rules::Trivial;
 use tracing::{debug, debug_span};
 
@@ -100,6 +101,8 @@ pub struct Outcome {
     pub set_up_problem: Option<String>,
     /// The programs for a later search to start from.
     pub corpus: Vec<Program>,
+    /// What the runs have shown about the order of calls on each class, for the module's typestate.
+    pub sightings: Vec<(ClassName, Vec<Sighting>)>,
     /// How many programs of [`Subject::corpus`] still fitted the code.
     pub replayed: usize,
     pub executions: u64,
@@ -209,6 +212,7 @@ pub fn run(
         lacking: composer.catalog.lacking(),
         set_up_problem: None,
         corpus,
+        sightings: composer.sightings(),
         replayed,
         executions: meter.executions,
         statements,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mockless_analysis::{Failure, Protocol};
-use mockless_model::{ClassName, Origin, Program};
+use mockless_analysis::{Failure, Protocol, Sighting};
+use mockless_model::{ClassName, OpKind, Origin, Program, Statement};
 
 use crate::catalog::OpId;
 use crate::compose::Composer;
@@ -15,10 +15,10 @@ impl Composer<'_> {
     pub fn prepare(&mut self, program: &mut Program, receiver: usize, op: OpId, depth: u32) {
         let Some(next) = self.catalog.op(op).op.member().map(|member| member.name.clone()) else { return };
         let Some(protocol) = self.protocol(program, receiver) else { return };
-        let mut required = protocol.required_before(&next);
-        if required.is_empty() {
+        if protocol.required_before(&next).is_empty() {
             return;
         }
+        let mut required = protocol.openers(last_change(protocol, program, receiver), &next);
         required.retain(|method| *method != next);
         let prepared =
             calls_on(program, receiver, program.len()).any(|call| required.iter().any(|method| **method == *call));
@@ -41,7 +41,7 @@ impl Composer<'_> {
         self.chance.weighted(&ops, |op| self.catalog.realism(*op)).copied()
     }
 
-    /// Sometimes picks a call that has been seen to follow the last one on this variable.
+    /// Sometimes picks a call that has been seen to follow the last one on this variable, by its probability.
     pub fn usual_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
         if self.catalog.subject.protocols.is_none() || !self.chance.odds(USUAL_NEXT_CALL_ODDS) {
             return None;
@@ -66,32 +66,52 @@ impl Composer<'_> {
 
     fn seen_next(&mut self, program: &Program, var: usize) -> Option<OpId> {
         let protocol = self.protocol(program, var)?;
-        let last = calls_on(program, var, program.len()).filter(|call| !protocol.is_read_only(call)).last();
-        let mut successors = protocol.seen_after(last);
+        let mut successors = protocol.seen_after(last_change(protocol, program, var));
         successors.retain(|(next, _)| !protocol.is_read_only(next));
-        let (next, _) = self.chance.weighted(&successors, |(_, count)| *count as f32 + 1.0)?;
+        let (next, _) = self.chance.weighted(&successors, |(_, probability)| *probability as f32)?;
         self.allowed_call(program, var, next)
     }
 
     /// Teaches the receiver's [`Protocol`] from a run that did something new: the order of its calls is good if the run
-    /// returned, and forbidden if it threw an `IllegalStateException`.
+    /// returned, and forbidden if it threw an `IllegalStateException`. Any run that returns lifts an earlier failure.
     pub fn learn_order(&mut self, program: &Program, run: &Run) {
-        if run.novelty == 0 || self.catalog.subject.protocols.is_none() {
+        if self.catalog.subject.protocols.is_none() {
             return;
         }
-        let last = run.at.min(program.len() - 1);
-        let Some(receiver) = program.statements[last].receiver() else { return };
-        let index = self.catalog.index;
+        let end = run.at.min(program.len() - 1) + 1;
+        let Some(receiver) = program.statements[end - 1].receiver() else { return };
+        let calls = || calls_on(program, receiver, end).collect::<Vec<_>>();
+        let is_whole = || is_whole_history(program, receiver, end);
+        if matches!(run.ending, Ending::Returned)
+            && let Some(protocol) = program.type_of(receiver).class_name().and_then(|it| self.protocols.get_mut(it))
+            && protocol.has_failures()
+        {
+            protocol.lift_failures(&calls(), is_whole());
+        }
+        if run.novelty == 0 {
+            return;
+        }
+        let (index, calls) = (self.catalog.index, calls());
         let Some(protocol) = self.protocol(program, receiver) else { return };
-        let calls: Vec<&str> = calls_on(program, receiver, last + 1).collect();
         match &run.ending {
-            Ending::Returned if calls.len() > 1 => protocol.reinforce(&calls),
+            Ending::Returned if calls.len() > 1 => {
+                protocol.reinforce(&calls);
+                protocol.note_pass(&calls, is_whole());
+            }
             Ending::Threw { class, .. } => {
                 let of_state = index.is_subclass(class, &ClassName::new("java/lang/IllegalStateException"));
+                if of_state && is_whole() {
+                    protocol.note_failure(&calls);
+                }
                 protocol.record_failure(&calls, if of_state { Failure::State } else { Failure::Argument });
             }
             _ => {}
         }
+    }
+
+    /// What the runs have shown about each class, in the order of their names.
+    pub fn sightings(&self) -> Vec<(ClassName, Vec<Sighting>)> {
+        self.protocols.iter().map(|(class, protocol)| (class.clone(), protocol.sightings())).collect()
     }
 
     fn protocol(&mut self, program: &Program, var: usize) -> Option<&mut Protocol> {
@@ -106,6 +126,26 @@ impl Composer<'_> {
         }
         known.get_mut(class)
     }
+}
+
+/// The last call on a variable that may have changed its state.
+fn last_change<'p>(protocol: &Protocol, program: &'p Program, var: usize) -> Option<&'p str> {
+    calls_on(program, var, program.len()).filter(|call| !protocol.is_read_only(call)).last()
+}
+
+/// Whether the calls on a variable, up to `end`, are all that was done to its object since the constructor. They are not
+/// if other code made the object or was given it, or if something that it returned was used.
+fn is_whole_history(program: &Program, var: usize, end: usize) -> bool {
+    let is_result = |other: usize| {
+        let statement = &program.statements[other];
+        statement.receiver() == Some(var) && statement.op.returns.is_reference()
+    };
+    let leaves_it_alone = |statement: &Statement| {
+        let is_call = statement.receiver() == Some(var) && matches!(statement.op.kind, OpKind::Call(_));
+        statement.vars().skip(usize::from(is_call)).all(|other| other != var && !is_result(other))
+    };
+    matches!(program.statements[var].op.kind, OpKind::Construct(_))
+        && program.statements[var + 1..end].iter().all(leaves_it_alone)
 }
 
 fn calls_on(program: &Program, var: usize, end: usize) -> impl Iterator<Item = &str> {

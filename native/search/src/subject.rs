@@ -51,7 +51,7 @@ pub struct Subject<'a> {
     pub documented: Vec<(Member, ClassName)>,
     /// Tells which crashes the documentation allows. If it is `None`, the search keeps no crashes.
     pub crash_excuses: Option<Excuses<'a>>,
-    /// Infers the order in which a class's methods must be called. `None` if that is switched off.
+    /// Gives the order in which a class's methods must be called. `None` if that is switched off.
     pub protocols: Option<&'a dyn Fn(&ClassName) -> Protocol>,
     /// The conditions in the target that test fields which earlier calls set.
     pub forks: Vec<Fork>,

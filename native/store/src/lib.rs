@@ -11,6 +11,7 @@
 
 mod atomic;
 mod hash;
+mod shared_list;
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
@@ -24,6 +25,7 @@ use serde::de::DeserializeOwned;
 
 pub use atomic::write_atomically;
 pub use hash::{hash, hash_files, hash_without};
+pub use shared_list::{ListEntry, SharedList, forget_oldest};
 
 /// A type that has files of its own.
 pub trait Stored {

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use mockless_index::Site;
 use mockless_java::syntax::{Kind, Node};
 use mockless_model::{ClassName, Origin};
-use mockless_repair::ResolvedFile;
 use mockless_repair::members::{Argument, Callable};
 use mockless_repair::symbols::{Cause, SymbolError};
+use mockless_repair::{ResolvedFile, objects};
 
 use super::{Finding, Level};
 use crate::context::{Names, ways_to_build};
 
 const MOST_ALTERNATIVES: usize = 8;
+const MOST_EXAMPLES: usize = 2;
 
 /// A class is suggested for a misspelt one only if their Jaro-Winkler similarity is at least this.
 const NEAR: f64 = 0.88;
@@ -136,7 +137,12 @@ fn nearest_members(file: &ResolvedFile, owner: &ClassName, name: &str, is_method
 
 fn ways(file: &ResolvedFile, class: &ClassName) -> String {
     let none = "Nothing accessible makes one; write a small subclass in the test if it is abstract.";
-    listed("Ways to get one", ways_to_build(file.index, class, &file.package).into_iter(), none)
+    let ways = listed("Ways to get one", ways_to_build(file.index, class, &file.package).into_iter(), none);
+    let examples = objects::examples(file, class, MOST_EXAMPLES).into_iter().map(|(code, imports)| {
+        let paths: Vec<String> = imports.into_iter().map(|import| import.path).collect();
+        if paths.is_empty() { code } else { format!("{code} (import {})", paths.join(", ")) }
+    });
+    format!("{ways} {}", listed("With its arguments built, the nearest first", examples, "")).trim_end().to_owned()
 }
 
 /// Scores from 0 to 1 how alike two names are. One that ends the other, as `size` ends `getSize`, is at least [`NEAR`].

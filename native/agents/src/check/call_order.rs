@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mockless_analysis::Knowledge;
 use mockless_analysis::test_code::{expected_exception, is_assertion};
+use mockless_analysis::{Knowledge, Repair};
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Member, Origin};
 use mockless_repair::ResolvedFile;
 
-use super::{Finding, Level, Protocols};
+use super::{Checker, Finding, Level, Protocols};
 use crate::context::Names;
 
 /// How many nested factory or helper calls are followed in search of the `new` that makes an object.
 const MAX_DEPTH: usize = 3;
+/// How many repairs, or usual calls, a finding names.
+const MOST_CHOICES: usize = 3;
 
 /// The first call on an object that its class's rules of call order forbid.
 pub(crate) struct Breach<'t> {
@@ -22,8 +24,10 @@ pub(crate) struct Breach<'t> {
     pub call: Node<'t>,
     /// The last call that changed the object's state, or `None` if the object is new.
     last: Option<&'t str>,
-    /// The fewest methods to call beforehand so that `call` becomes legal. It is empty if no call helps.
-    pub repair: Vec<Arc<str>>,
+    /// The shortest ways to make `call` legal, the likeliest first. It is empty if no call helps.
+    pub repairs: Vec<Repair>,
+    /// The calls that have been seen after `last`, the likeliest first.
+    usual: Vec<(Arc<str>, f64)>,
 }
 
 /// The calls on one object since it was made.
@@ -35,15 +39,18 @@ struct History<'t> {
     lost_at: Option<Node<'t>>,
 }
 
-pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &'t ResolvedFile) -> Vec<Breach<'t>> {
+pub(crate) fn breaches<'t>(checker: &Checker, file: &'t ResolvedFile) -> Vec<Breach<'t>> {
+    let Some(protocols) = checker.protocols else { return Vec::new() };
     let mut breaches: Vec<Breach> = Vec::new();
     for history in histories(file) {
-        let (protocol, names) = (protocols.of(knowledge, &history.class), history.names());
+        let (protocol, names) = (protocols.of(checker.knowledge, checker.target, &history.class), history.names());
         let Some(violation) = protocol.check(&names) else { continue };
-        let (call, repair) = (history.calls[violation.position], violation.repair);
+        let (call, repairs) = (history.calls[violation.position], violation.repairs);
         if breaches.iter().all(|earlier| earlier.call != call) {
             let last = names[..violation.position].iter().copied().rfind(|name| !protocol.is_read_only(name));
-            breaches.push(Breach { class: history.class, variable: history.variable, call, last, repair });
+            let mut usual = protocol.seen_after(last);
+            usual.sort_by(|first, second| second.1.total_cmp(&first.1));
+            breaches.push(Breach { class: history.class, variable: history.variable, call, last, repairs, usual });
         }
     }
     breaches
@@ -52,7 +59,7 @@ pub(crate) fn breaches<'t>(knowledge: &Knowledge, protocols: &Protocols, file: &
 pub(super) fn learn_pass(knowledge: &Knowledge, protocols: &Protocols, file: &ResolvedFile) {
     let reached = |history: &History| history.calls.iter().all(|call| is_reached(file, *call));
     for history in histories(file).into_iter().filter(|history| !history.calls.is_empty() && reached(history)) {
-        protocols.learn(knowledge, &history.class, &history.names(), true);
+        protocols.learn_from_test(knowledge, &history.class, &history.names(), true);
     }
 }
 
@@ -66,7 +73,7 @@ pub(super) fn learn_failure(knowledge: &Knowledge, protocols: &Protocols, file: 
     let (Some(culprit), None) = (suspects.next(), suspects.next()) else { return };
     for history in histories(file) {
         if let Some(position) = history.calls.iter().position(|call| *call == culprit) {
-            protocols.learn(knowledge, &history.class, &history.names()[..=position], false);
+            protocols.learn_from_test(knowledge, &history.class, &history.names()[..=position], false);
         }
     }
 }
@@ -79,16 +86,27 @@ impl Breach<'_> {
     pub(super) fn finding(&self, file: &ResolvedFile) -> Finding {
         let (names, name) = (Names(file.index), self.call.name());
         let when = self.last.map_or_else(|| "on a new object".to_owned(), |last| format!("after {last}"));
-        let signatures = self.repair.iter().map(|method| {
+        let signature = |method: &Arc<str>| {
             let overloads = file.methods_named(&self.class, method);
             let simplest =
                 overloads.iter().filter(|method| file.sees(method)).min_by_key(|method| method.info.params.len());
             simplest.map_or_else(|| method.to_string(), |found| names.signature(&found.declarer, &found.info))
-        });
-        let remedy = if self.repair.is_empty() {
-            "No call makes it legal there: make it earlier, or on another object.".to_owned()
-        } else {
-            format!("First call {} on {}.", signatures.collect::<Vec<_>>().join(", then "), self.variable)
+        };
+        let chain = |repair: &Repair| repair.calls.iter().map(signature).collect::<Vec<_>>().join(", then ");
+        let weighed = |text: String, probability: f64| format!("{text} (probability {probability:.2})");
+        let variable = self.variable;
+        let remedy = match &self.repairs[..] {
+            [] => {
+                let usual = self.usual.iter().take(MOST_CHOICES).map(|(next, share)| weighed(signature(next), *share));
+                let usual = usual.collect::<Vec<_>>().join("; ");
+                let usual = if usual.is_empty() { usual } else { format!(" What usually comes there: {usual}.") };
+                format!("No call makes it legal there: make it earlier, or on another object.{usual}")
+            }
+            [only] => format!("First call {} on {variable}.", chain(only)),
+            several => {
+                let ways = several.iter().take(MOST_CHOICES).map(|repair| weighed(chain(repair), repair.probability));
+                format!("First call on {variable}, the likeliest first: {}.", ways.collect::<Vec<_>>().join("; or "))
+            }
         };
         let problem = format!("{}.{name} throws when it is called {when}.", names.class(&self.class));
         Finding::new(Level::Protocol, self.call.line(), problem, remedy)

@@ -12,14 +12,15 @@ mod weakening;
 use std::fmt;
 
 use mockless_analysis::Knowledge;
+pub use mockless_analysis::Protocols;
 use mockless_java::assertion::Strength;
 use mockless_model::ClassName;
 use mockless_repair::{ResolvedFile, Unparsed, symbols};
 use mockless_rules::{Place, Violation, violations_in_file};
 use serde::Serialize;
 
+use crate::context::Names;
 use crate::memory::Memory;
-pub use protocols::Protocols;
 pub use weakening::{Disagreement, disagreements};
 
 /// The checks for the tests of one class. A test is a whole compilation unit.
@@ -127,7 +128,9 @@ impl<'a> Checker<'a> {
         let mut others = self.with_resolved(test, call_order::classes).unwrap_or_default();
         others.remove(self.target);
         let classes = std::iter::once(self.target).chain(&others);
-        classes.flat_map(|class| protocols.rules(self.knowledge, class)).collect()
+        let names = Names(self.knowledge.index());
+        let rules = |class| protocols::rules(&protocols.of(self.knowledge, self.target, class), &names.class(class));
+        classes.flat_map(rules).collect()
     }
 
     /// Parses the test, resolves its names and runs `work` on it. The error says why the test does not parse.
@@ -153,10 +156,7 @@ impl<'a> Checker<'a> {
             let errors = symbols::errors(file).into_iter().filter(|error| !forbidden.contains(&error.node.line()));
             findings.extend(errors.map(|error| advice::finding(file, &error)));
         }
-        if let Some(protocols) = self.protocols {
-            let breaches = call_order::breaches(self.knowledge, protocols, file);
-            findings.extend(breaches.iter().map(|breach| breach.finding(file)));
-        }
+        findings.extend(call_order::breaches(self, file).iter().map(|breach| breach.finding(file)));
         if !assertions::of(&file.unit.tree).iter().any(|assertion| assertion.strength > Strength::Vacuous) {
             let remedy = "Assert on a result, on the state after a call, or on an exception.";
             findings.push(Finding::new(Level::Assertion, 0, "The test has no assertion that can fail.", remedy));

@@ -82,18 +82,20 @@ pub fn outline(index: &ClassIndex, class: &ClassName, package: &str) -> String {
     text + "}\n"
 }
 
-/// Lists the ways to get an object of a class: constructors, static factories and constants, subclasses, other objects.
+/// Lists the ways to get an object of a class: constructors, static factories and constants, subclasses with the nearest
+/// package first, and other objects.
 pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Vec<String> {
     let names = Names(index);
     let is_concrete = |class: &ClassName| {
         index.is_accessible(class, package) && index.class(class).is_some_and(|info| !info.flags.is_abstract())
     };
-    let mut found = Vec::new();
-    for info in index.class(class).iter().filter(|_| is_concrete(class)) {
+    let constructors = |class: &ClassName| -> Vec<(usize, String)> {
+        let Some(info) = index.class(class).filter(|_| is_concrete(class)) else { return Vec::new() };
         let constructors = info.methods.iter().filter(|method| method.is_constructor() && !method.flags.is_synthetic());
         let usable = constructors.filter(|method| method.flags.is_visible(class, package));
-        found.extend(usable.map(|method| format!("new {}", names.signature(class, method))));
-    }
+        usable.map(|method| (method.params.len(), format!("new {}", names.signature(class, method)))).collect()
+    };
+    let mut found: Vec<String> = constructors(class).into_iter().map(|(_, text)| text).collect();
     let mut instance_members = Vec::new();
     for member in index.suppliers(class) {
         let Some(owner) = index.class(&member.owner).filter(|owner| index.is_accessible(&owner.name, package)) else {
@@ -116,8 +118,10 @@ pub fn ways_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Ve
             instance_members.push(format!("{}#{text}", names.class(&owner.name)));
         }
     }
-    let subclasses = index.subtypes(class).into_iter().filter(is_concrete);
-    found.extend(subclasses.map(|subclass| format!("as a {}", names.class(&subclass))));
+    for subclass in index.implementations(class, package) {
+        let simplest = constructors(&subclass).into_iter().min_by_key(|(params, _)| *params);
+        found.push(simplest.map_or_else(|| format!("as a {}", names.class(&subclass)), |(_, text)| text));
+    }
     found.extend(instance_members);
     found
 }

@@ -1,16 +1,15 @@
 //! Experience memory: tests that passed, repairs that worked, code that failed and plans that could not be saved.
 
 mod shape;
-pub(crate) mod shared_list;
 
 use std::path::Path;
 
 use mockless_model::ClassName;
+use mockless_store::{ListEntry, SharedList, forget_oldest};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
 use crate::check::{Finding, Level};
-use shared_list::{ListEntry, SharedList};
 
 /// How many lessons of each kind are kept for one class, and (`MOST`) for all classes together.
 const MOST_OF_A_CLASS: usize = 30;
@@ -214,16 +213,6 @@ impl Lesson {
 /// Whether two tests differ only in names, comments and layout.
 pub(crate) fn is_same_test(first: &str, second: &str) -> bool {
     shape::of_test(first) == shape::of_test(second)
-}
-
-/// Of the entries for which `counts` holds, removes all but the last `most`.
-pub(crate) fn forget_oldest<T>(entries: &mut Vec<T>, counts: impl Fn(&T) -> bool, most: usize) {
-    let mut excess = entries.iter().filter(|entry| counts(entry)).count().saturating_sub(most);
-    entries.retain(|entry| {
-        let goes = excess > 0 && counts(entry);
-        excess -= usize::from(goes);
-        !goes
-    });
 }
 
 fn note(text: &str) -> String {

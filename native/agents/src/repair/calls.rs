@@ -1,31 +1,36 @@
 //! Repairs a test's calls: adds one that must come first, removes one that cannot be made, or declares what they throw.
 
+use std::sync::Arc;
+
 use mockless_java::frameworks::is_plain_test;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Type};
 use mockless_repair::symbols::{Cause, SymbolError};
 use mockless_repair::{Fix, ResolvedFile, Rule, objects};
 
-use crate::check::{Checker, assertions, call_order};
+use crate::check::call_order::{self, Breach};
+use crate::check::{Checker, assertions};
 
+/// Inserts the likeliest of the calls that make a forbidden one legal, among those whose arguments can be built.
 pub(super) fn add_missing(checker: &Checker, file: &ResolvedFile) -> Option<Fix> {
-    let breaches = call_order::breaches(checker.knowledge, checker.protocols?, file);
-    breaches.iter().filter(|breach| !breach.repair.is_empty()).find_map(|breach| {
-        let statement = breach.call.ancestors().find(|outer| outer.parent().is_some_and(|it| it.is(Kind::Block)))?;
-        let (start, margin) = (statement.range().start, statement.margin());
-        let (variable, first, later) = (breach.variable, breach.repair.join(", "), breach.call.name());
-        let mut edit =
-            Fix::new(Rule::MissingCall, format!("Called {first} on {variable} before {later}."), start..start, "");
-        for name in &breach.repair {
-            let mut overloads = file.methods_named(&breach.class, name);
-            overloads.retain(|method| file.sees(method));
-            overloads.sort_by_key(|method| method.info.params.len());
-            let given =
-                overloads.iter().find_map(|it| objects::arguments(file, &it.info.params, 0, &mut edit.imports))?;
-            edit.text += &format!("{variable}.{name}({given});\n{margin}");
-        }
-        Some(edit)
-    })
+    let breaches = call_order::breaches(checker, file);
+    breaches.iter().find_map(|breach| breach.repairs.iter().find_map(|repair| insert(file, breach, &repair.calls)))
+}
+
+fn insert(file: &ResolvedFile, breach: &Breach, calls: &[Arc<str>]) -> Option<Fix> {
+    let statement = breach.call.ancestors().find(|outer| outer.parent().is_some_and(|it| it.is(Kind::Block)))?;
+    let (start, margin) = (statement.range().start, statement.margin());
+    let (variable, first, later) = (breach.variable, calls.join(", "), breach.call.name());
+    let description = format!("Called {first} on {variable} before {later}.");
+    let mut edit = Fix::new(Rule::MissingCall, description, start..start, "");
+    for name in calls {
+        let mut overloads = file.methods_named(&breach.class, name);
+        overloads.retain(|method| file.sees(method));
+        overloads.sort_by_key(|method| method.info.params.len());
+        let given = overloads.iter().find_map(|it| objects::arguments(file, &it.info.params, &mut edit.imports))?;
+        edit.text += &format!("{variable}.{name}({given});\n{margin}");
+    }
+    Some(edit)
 }
 
 /// Removes a call that cannot be made, if it is a statement of its own and asserts nothing.

@@ -41,7 +41,8 @@ pub fn repair(checker: &Checker, test: &str) -> Option<Repaired> {
 /// Finds the next repair. Names come first, as the other rules need types, and a misspelt call must not be removed.
 fn next_edit(checker: &Checker, file: &ResolvedFile, done: &[Step]) -> Option<Fix> {
     let errors = if checker.symbols { symbols::errors(file) } else { Vec::new() };
-    let fixed = errors.iter().find_map(|error| names::fix(file, error).or_else(|| objects::make_concrete(file, error)));
+    let fixed =
+        errors.iter().find_map(|error| names::fix(file, error).or_else(|| objects::build_concrete(file, error)));
     fixed
         .or_else(|| errors.iter().find_map(|error| calls::remove(file, error)))
         .or_else(|| calls::add_missing(checker, file).filter(|edit| !done.contains(&edit.step)))

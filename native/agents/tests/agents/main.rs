@@ -3,6 +3,7 @@
 mod checks;
 mod context;
 mod in_memory;
+mod nearness;
 mod repairs;
 mod rounds;
 

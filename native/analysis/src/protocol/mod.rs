@@ -9,12 +9,15 @@ mod dot;
 mod fields;
 mod forks;
 mod inference;
+mod learnt;
+mod repairs;
 mod sequences;
+mod sightings;
 mod summaries;
 mod this;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use bytecode::is_query_name;
@@ -22,14 +25,13 @@ use fields::{Behaviour, Fields};
 pub(crate) use forks::forks;
 pub use forks::{Fork, Key};
 pub(crate) use inference::infer;
+pub use learnt::Protocols;
+pub use repairs::Repair;
+pub use sightings::{PairEnding, Sighting};
 pub(crate) use this::is_on_this;
 
 /// The name of the state that an object is in before any method is called on it.
 pub const INIT: &str = "__INIT__";
-
-/// The most calls that [`Violation::repair`] may insert, and the most states that the search for them visits.
-const MAX_REPAIR: usize = 4;
-const MAX_REPAIR_STATES: usize = 512;
 
 /// What is known about the order of calls on objects of one class. Methods are identified by name, so overloads count
 /// as one. A name that the class does not have is ignored in any sequence of calls.
@@ -40,6 +42,7 @@ pub struct Protocol {
     /// The known values of a new object's fields.
     initial: Arc<Fields>,
     edges: BTreeMap<Arc<str>, BTreeMap<Arc<str>, Evidence>>,
+    has_failures: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,11 +59,18 @@ struct Evidence {
     is_guarded: bool,
     has_failed: bool,
     has_passed: bool,
+    /// What the search that holds this protocol has seen of the pair.
+    noted: Option<PairEnding>,
 }
 
 impl Evidence {
     fn is_blocked(self) -> bool {
         (self.is_guarded || self.has_failed) && !self.has_passed
+    }
+
+    /// An edge that nobody has seen is still allowed, so it weighs one.
+    fn weight(self) -> f64 {
+        if self.is_blocked() { 0.0 } else { f64::from(self.count) + 1.0 }
     }
 }
 
@@ -71,13 +81,13 @@ pub enum Failure {
     Argument,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Violation {
     /// The position of the first call that cannot succeed.
     pub position: usize,
-    /// The fewest calls to insert before the failing one. There are none if nothing helps, as after `close`; the call
-    /// must then be removed or moved.
-    pub repair: Vec<Arc<str>>,
+    /// The shortest ways to make that call legal, the likeliest first. There are none if nothing helps, as after
+    /// `close`; the call must then be removed or moved.
+    pub repairs: Vec<Repair>,
 }
 
 /// What is known about an object after some calls.
@@ -93,23 +103,26 @@ impl Protocol {
         self.methods.keys()
     }
 
-    /// The probability of each call that may follow `last`, likeliest first. `last` is `None` for a new object.
-    pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
-        let edges = self.methods.keys().map(|next| (next, self.evidence(last, next)));
-        let open = edges.filter(|(_, evidence)| !evidence.is_blocked());
-        let mut weights: Vec<_> =
-            open.map(|(next, evidence)| (next.clone(), f64::from(evidence.count) + 1.0)).collect();
-        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
-        weights.iter_mut().for_each(|(_, weight)| *weight /= total);
-        weights.sort_by(|first, second| second.1.total_cmp(&first.1));
-        weights
+    /// The probability that `next` is the call after `last`, which is `None` for a new object.
+    pub fn probability(&self, last: Option<&str>, next: &str) -> f64 {
+        let weight = self.evidence(last, next).weight();
+        if weight == 0.0 { 0.0 } else { weight / self.total_weight(last) }
     }
 
-    /// The unblocked calls that have been seen right after `last`, each with its count.
-    pub fn seen_after(&self, last: Option<&str>) -> Vec<(Arc<str>, u32)> {
-        let edges = self.edges.get(last.unwrap_or(INIT)).into_iter().flatten();
+    /// The probability of each call that may follow `last`, likeliest first.
+    pub fn successors(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
+        let total = self.total_weight(last);
+        let open = self.methods.keys().filter(|next| !self.is_blocked(last, next));
+        let mut shares: Vec<_> = open.map(|next| (next.clone(), self.evidence(last, next).weight() / total)).collect();
+        shares.sort_by(|first, second| second.1.total_cmp(&first.1));
+        shares
+    }
+
+    /// Those of [`Self::successors`] that have been seen right after `last`, sorted by name.
+    pub fn seen_after(&self, last: Option<&str>) -> Vec<(Arc<str>, f64)> {
+        let (edges, total) = (self.edges.get(last.unwrap_or(INIT)).into_iter().flatten(), self.total_weight(last));
         let seen = edges.filter(|(_, evidence)| evidence.count > 0 && !evidence.is_blocked());
-        seen.map(|(next, evidence)| (next.clone(), evidence.count)).collect()
+        seen.map(|(next, evidence)| (next.clone(), evidence.weight() / total)).collect()
     }
 
     /// How often `next` was seen right after `last`.
@@ -120,6 +133,14 @@ impl Protocol {
     /// The methods that get a new object past a guard of `method`, the smallest first. Any one of them will do.
     pub fn required_before(&self, method: &str) -> Vec<Arc<str>> {
         self.methods.get(method).map_or_else(Vec::new, |method| method.required_before.clone())
+    }
+
+    /// The methods of [`Self::required_before`], by how likely it is that `last`, the method and `next` follow in turn.
+    pub fn openers(&self, last: Option<&str>, next: &str) -> Vec<Arc<str>> {
+        let weigh = |first: Arc<str>| (self.probability(last, &first) * self.probability(Some(&first), next), first);
+        let mut weighed: Vec<_> = self.required_before(next).into_iter().map(weigh).collect();
+        weighed.sort_by(|first, second| second.0.total_cmp(&first.0));
+        weighed.into_iter().map(|(_, first)| first).collect()
     }
 
     /// Whether `next` is known to fail after `last`. A pair that has ever passed is not blocked.
@@ -135,7 +156,7 @@ impl Protocol {
     /// Finds the first of these calls on a new object that is known to throw, and how to prevent that.
     pub fn check(&self, calls: &[&str]) -> Option<Violation> {
         let (position, state) = self.first_violation(calls)?;
-        Some(Violation { position, repair: self.repair(state, calls[position]) })
+        Some(Violation { position, repairs: self.repairs(state, calls[position]) })
     }
 
     /// Records the calls on one object, all of which returned.
@@ -162,11 +183,15 @@ impl Protocol {
     }
 
     fn block_last(&mut self, is_new: bool, calls: &[&str]) {
-        if let Some((last, next)) = self.transitions(is_new, calls).pop()
-            && calls.last() == Some(&&*next)
-        {
+        if let Some((last, next)) = self.last_transition(is_new, calls) {
             self.edges.entry(last).or_default().entry(next).or_default().has_failed = true;
+            self.has_failures = true;
         }
+    }
+
+    /// The pair that ends with the last call, unless the class has no such method.
+    fn last_transition(&self, is_new: bool, calls: &[&str]) -> Option<(Arc<str>, Arc<str>)> {
+        self.transitions(is_new, calls).pop().filter(|(_, next)| calls.last() == Some(&&**next))
     }
 
     fn transitions(&self, is_new: bool, calls: &[&str]) -> Vec<(Arc<str>, Arc<str>)> {
@@ -179,6 +204,11 @@ impl Protocol {
             }
         }
         transitions
+    }
+
+    fn total_weight(&self, last: Option<&str>) -> f64 {
+        let known = self.edges.get(last.unwrap_or(INIT)).into_iter().flat_map(BTreeMap::values);
+        self.methods.len() as f64 + known.map(|evidence| evidence.weight() - 1.0).sum::<f64>()
     }
 
     fn evidence(&self, last: Option<&str>, next: &str) -> Evidence {
@@ -209,28 +239,5 @@ impl Protocol {
         // Forget the fields if a call passed a guard that should have stopped it, since they were not as assumed.
         let fields = if is_stopped { Fields::default() } else { method.behaviour.after(&state.fields) };
         Some(SequenceState { last, fields })
-    }
-
-    fn repair(&self, from: SequenceState, call: &str) -> Vec<Arc<str>> {
-        let mut candidates = self.required_before(call);
-        let mut others: Vec<_> = self.methods.iter().filter(|(_, method)| !method.is_read_only).collect();
-        others.sort_by_key(|(name, method)| (std::cmp::Reverse(self.count(Some(name), call)), method.behaviour.size));
-        candidates.extend(others.into_iter().map(|(name, _)| name.clone()));
-
-        let mut seen = BTreeSet::from([from.clone()]);
-        let mut pending = VecDeque::from([(from, Vec::new())]);
-        while let Some((state, inserted)) = pending.pop_front() {
-            for candidate in &candidates {
-                let Some(next) = self.advance(&state, candidate) else { continue };
-                let inserted = [&inserted[..], std::slice::from_ref(candidate)].concat();
-                if self.advance(&next, call).is_some() {
-                    return inserted;
-                }
-                if inserted.len() < MAX_REPAIR && seen.len() < MAX_REPAIR_STATES && seen.insert(next.clone()) {
-                    pending.push_back((next, inserted));
-                }
-            }
-        }
-        Vec::new()
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mockless_analysis::{Failure, Fork, Key, Protocol, Violation};
+use mockless_analysis::{Failure, Fork, Key, Protocol};
 
 use crate::project::{class, compile, knowledge};
 
@@ -23,6 +23,12 @@ fn forks(source: &str) -> Vec<Fork> {
 
 fn names(list: &[&str]) -> Vec<Arc<str>> {
     list.iter().map(|&name| name.into()).collect()
+}
+
+/// The position of the first forbidden call, and the likeliest calls to insert before it.
+fn violation(protocol: &Protocol, calls: &[&str]) -> Option<(usize, Vec<Arc<str>>)> {
+    let found = protocol.check(calls)?;
+    Some((found.position, found.repairs.first().map(|repair| repair.calls.clone()).unwrap_or_default()))
 }
 
 fn check_requires(members: &str, expected: &[&str]) {
@@ -49,7 +55,7 @@ fn guard_in_a_helper_counts_when_the_way_to_it_is_open() {
         private void missing() { throw new IllegalStateException(); } }";
     let protocol = protocol(&[base, writer], &[]);
     assert_eq!(protocol.required_before("open"), names(&["name"]));
-    assert_eq!(protocol.check(&["open"]), Some(Violation { position: 0, repair: names(&["name"]) }));
+    assert_eq!(violation(&protocol, &["open"]), Some((0, names(&["name"]))));
     assert_eq!(protocol.check(&["printer", "open"]), None);
 }
 
@@ -93,18 +99,15 @@ fn repair_is_the_shortest_chain_through_the_states() {
         void connect() { s = S.CONNECTED; }
         void login() { if (s != S.CONNECTED) throw new Error(); s = S.READY; }
         void send() { switch (s) { case READY: break; default: throw new Error(); } } }";
-    let violation = protocol(&[session], &[]).check(&["send"]);
-    assert_eq!(violation, Some(Violation { position: 0, repair: names(&["connect", "login"]) }));
+    let violation = violation(&protocol(&[session], &[]), &["send"]);
+    assert_eq!(violation, Some((0, names(&["connect", "login"]))));
 }
 
 #[test]
 fn closed_flag_blocks_for_good() {
     let protocol = protocol(&[DOOR], &[]);
     assert!(protocol.is_blocked(Some("close"), "write"));
-    assert_eq!(
-        protocol.check(&["name", "close", "flush", "write"]),
-        Some(Violation { position: 3, repair: Vec::new() })
-    );
+    assert_eq!(violation(&protocol, &["name", "close", "flush", "write"]), Some((3, Vec::new())));
     assert_eq!(protocol.check(&["name", "close"]), None);
     assert!(protocol.to_dot().contains(r#""close" -> "write" [label="blocked", style=dashed, color=red];"#));
 }
@@ -156,7 +159,7 @@ fn calls_on_a_supertype_add_to_the_counts_but_lift_no_guard() {
 
     let protocol = protocol(&[pen, &door], &[test]);
 
-    assert_eq!(protocol.seen_after(Some("write")), [("flush".into(), 1)]);
+    assert_eq!(protocol.seen_after(Some("write")), [("flush".into(), protocol.probability(Some("write"), "flush"))]);
     assert!(protocol.is_blocked(Some("close"), "write") && protocol.seen_after(Some("close")).is_empty());
 }
 

@@ -17,6 +17,7 @@ mod skipping;
 mod steadiness;
 #[path = "../support/mod.rs"]
 mod support;
+mod typestate;
 mod validity;
 mod values;
 mod wiring;

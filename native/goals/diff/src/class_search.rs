@@ -84,7 +84,7 @@ fn search(
     subject.documented = module.knowledge.documented_exceptions(&target.class);
     subject.corpus = Corpus::load(module.settings, &target.class, notes).0;
     subject.resources = &context.supply.resources.seeds;
-    let protocols = |class: &_| module.knowledge.protocol(class);
+    let protocols = |class: &_| module.knowledge.protocol_for_search(class);
     if module.uses(Feature::Protocols) {
         subject.protocols = Some(&protocols);
         subject.forks = module.knowledge.forks(&target.class);

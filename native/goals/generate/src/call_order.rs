@@ -10,6 +10,8 @@ use mockless_results::generation::{CallOrder, Edge, EdgeKind};
 
 /// The most methods in the graph, since more cannot be read in one picture. `inspect` draws them all.
 const MOST_METHODS: usize = 10;
+/// The search sees nearly every pair of calls, so only the likeliest few that follow each call are drawn.
+const MOST_SEEN_AFTER_A_CALL: usize = 3;
 
 pub(crate) fn of(module: &Module, class: &ClassName) -> Option<CallOrder> {
     if !module.settings.search.uses(Feature::Protocols) {
@@ -48,10 +50,12 @@ fn edges(protocol: &Protocol) -> Vec<Edge> {
             kind,
             probability: (probability * 100.0).round() / 100.0,
         };
+        let mut seen = 0;
         for (next, probability) in protocol.successors(last) {
             if protocol.required_before(&next).first().is_some_and(|first| Some(&**first) == last) {
                 edges.push(edge(&next, EdgeKind::Required, probability));
-            } else if protocol.count(last, &next) > 0 {
+            } else if protocol.count(last, &next) > 0 && seen < MOST_SEEN_AFTER_A_CALL {
+                seen += 1;
                 edges.push(edge(&next, EdgeKind::Seen, probability));
             } else if last.is_none() && openers.contains(&next) {
                 edges.push(edge(&next, EdgeKind::Allowed, probability));

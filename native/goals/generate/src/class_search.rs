@@ -234,7 +234,7 @@ fn explore(
     if is_first && module.uses(Feature::Contracts) {
         subject.crash_excuses = Some(&excuses);
     }
-    let protocols = |class: &ClassName| knowledge.protocol(class);
+    let protocols = |class: &ClassName| knowledge.protocol_for_search(class);
     if module.uses(Feature::Protocols) {
         subject.protocols = Some(&protocols);
         subject.forks = knowledge.forks(&target.class);
@@ -250,6 +250,7 @@ fn explore(
     match outcome {
         Ok(mut outcome) => {
             *gaps = gaps::of(target, &layout, &outcome);
+            knowledge.protocols().learn_from_search(knowledge, &target.class, std::mem::take(&mut outcome.sightings));
             conditions::attach(knowledge, &target.class, &layout, &mut outcome);
             if is_first {
                 notes.extend(Corpus(std::mem::take(&mut outcome.corpus)).store(module.settings, &target.class));

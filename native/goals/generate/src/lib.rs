@@ -63,6 +63,7 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     let open = progress.to_search.iter().chain(progress.for_model.iter().map(|(target, _)| target));
     let context = Context::new(module, fakes, open.map(|target| target.class.clone()).collect());
     let model = progress.search(&context, &cache, start, events)?;
+    module.knowledge.protocols().save();
     let deadline = Deadline::after(start, settings.limits.stop_seconds);
     progress.pass_gate(module, fakes, &cache, deadline, events)?;
 

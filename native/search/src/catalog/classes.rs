@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mockless_index::ClassIndex;
+use mockless_index::{ClassIndex, Distance};
 use mockless_java::frameworks::is_test_tool;
 use mockless_model::{ClassInfo, ClassName, Literal, Nesting, Origin, Primitive, Type};
 
@@ -100,16 +100,12 @@ impl Catalog<'_> {
         found.sort_by_key(|class| {
             let known = self.subject.target_classes.contains(&class.name)
                 || self.mentioned.iter().any(|ty| ty.class_name() == Some(&class.name));
-            let distance = std::cmp::Reverse(self.shared_packages(&class.name));
+            let distance = Distance::of(&class.name, self.package);
             let is_near = self.near_callers.contains(&class.name);
             (!known, !is_near, class.deprecated, class.origin, class.flags.is_abstract(), distance)
         });
         found.truncate(MOST_SUBTYPES);
         found
-    }
-
-    pub(super) fn shared_packages(&self, name: &ClassName) -> usize {
-        name.package().split('/').zip(self.package.split('/')).take_while(|(theirs, ours)| theirs == ours).count()
     }
 
     /// The classes `X` for which `X.class` fits `wanted`, which is some `Class<…>` type.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mockless_index::Distance;
 use mockless_model::{ClassInfo, ClassName, Member, OpKind, Origin, Type};
 
 use super::costs::is_factory_name;
@@ -23,7 +24,7 @@ impl Catalog<'_> {
             let params = member.descriptor.split(')').next().unwrap_or_default();
             let is_circular =
                 params.contains(&class.generic_type().descriptor()) || self.index.is_subclass(&owner.name, &class.name);
-            let distance = std::cmp::Reverse(self.shared_packages(&owner.name));
+            let distance = Distance::of(&owner.name, self.package);
             (is_circular, owner.origin, distance, member.descriptor.matches(';').count())
         });
         let mut ops = Vec::new();

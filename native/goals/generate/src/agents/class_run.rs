@@ -58,7 +58,7 @@ pub(super) fn run(
             knowledge: &module.knowledge,
             target: class,
             symbols: module.uses(Feature::Symbols),
-            protocols: shared.protocols.as_ref(),
+            protocols: shared.protocols,
             memory: shared.memory.as_ref(),
         },
         test_class: &test_class,

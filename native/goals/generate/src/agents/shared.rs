@@ -5,8 +5,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use mockless_agents::Prompts;
-use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
+use mockless_analysis::Protocols;
 use mockless_gate::Tester;
 use mockless_jvm::worker::Worker;
 use mockless_module::{Module, llm_client};
@@ -24,7 +24,7 @@ pub(super) struct SharedByAgents<'a> {
     pub agent_settings: mockless_agents::Settings,
     pub prompts: Prompts,
     pub memory: Option<Memory>,
-    pub protocols: Option<Protocols>,
+    pub protocols: Option<&'a Protocols>,
     pub testers: JvmPool<Tester<'a>>,
     pub workers: JvmPool<Worker<'a>>,
     /// Separate workers for resumed searches, which run long and would hold up the short jobs of `workers`.
@@ -51,7 +51,7 @@ impl<'a> SharedByAgents<'a> {
             agent_settings: agent_settings(module, llm),
             prompts: llm_client::prompts(llm)?,
             memory: module.uses(Feature::Memory).then(|| Memory::open(&settings.state_dir)),
-            protocols: module.uses(Feature::Protocols).then(|| Protocols::open(&settings.state_dir)),
+            protocols: module.uses(Feature::Protocols).then(|| module.knowledge.protocols()),
             testers: JvmPool::new(sets, |at| {
                 Tester::new(&module.compiler, &format!("model-{at}"), Some(limit), module.cancel)
             }),
@@ -71,11 +71,11 @@ impl<'a> SharedByAgents<'a> {
         self.workers.jvms.iter().map(|worker| lock(worker).layers.clone()).max().unwrap_or_default()
     }
 
-    /// Saves the agents' memory and the learnt call orders, and returns warnings about their files.
+    /// Saves the agents' memory and the typestate, and returns warnings about the memory's file.
     pub fn save(&self) -> Vec<String> {
         self.memory.iter().for_each(Memory::save);
-        self.protocols.iter().for_each(Protocols::save);
-        self.memory.iter().flat_map(Memory::notes).chain(self.protocols.iter().flat_map(Protocols::notes)).collect()
+        self.protocols.into_iter().for_each(Protocols::save);
+        self.memory.iter().flat_map(Memory::notes).collect()
     }
 }
 

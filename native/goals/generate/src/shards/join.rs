@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
+use mockless_analysis::Protocols;
 use mockless_project::{EngineError, Settings, files};
 use mockless_results::generation::Generation;
 

@@ -8,8 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use mockless_agents::check::Protocols;
 use mockless_agents::memory::Memory;
+use mockless_analysis::Protocols;
 use mockless_index::ClassIndex;
 use mockless_model::ClassName;
 use mockless_module::corpus::own_code;

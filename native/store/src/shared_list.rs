@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use mockless_store::Stored;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) trait ListEntry: Serialize + DeserializeOwned {
+use crate::Stored;
+
+pub trait ListEntry: Serialize + DeserializeOwned {
     const KIND: &str;
 
     /// Adds this entry to a list that has the oldest first, and drops those that it outdates or crowds out.
@@ -16,7 +17,7 @@ pub(crate) trait ListEntry: Serialize + DeserializeOwned {
 }
 
 /// A list that is shared by threads and saved to a file. The default value has no file, and lasts only for the run.
-pub(crate) struct SharedList<E> {
+pub struct SharedList<E> {
     path: Option<PathBuf>,
     contents: Mutex<Contents<E>>,
 }
@@ -56,7 +57,7 @@ impl<E: ListEntry> SharedList<E> {
 
     /// Adds the entries of a list file that a shard wrote on another machine.
     pub fn add_file(&self, bytes: &[u8]) {
-        match mockless_store::decode(bytes) {
+        match crate::decode(bytes) {
             Ok(ListFile(entries)) => entries.into_iter().for_each(|entry| self.add(entry)),
             Err(problem) => {
                 self.lock().notes.insert(format!("A shard's {} file {problem}, and was not taken in.", E::KIND));
@@ -72,7 +73,7 @@ impl<E: ListEntry> SharedList<E> {
         }
         let mut stored = load(path, &mut contents.notes);
         contents.unsaved.iter().for_each(|entry| entry.add_to(&mut stored));
-        match mockless_store::save(path, &ListFile(stored)) {
+        match crate::save(path, &ListFile(stored)) {
             Ok(()) => contents.unsaved.clear(),
             Err(problem) => contents.notes.extend([problem]),
         }
@@ -95,5 +96,15 @@ impl<E> Default for SharedList<E> {
 }
 
 fn load<E: ListEntry>(path: &Path, notes: &mut BTreeSet<String>) -> Vec<E> {
-    mockless_store::load(path, |warning| notes.extend([warning])).map_or_else(Vec::new, |ListFile(entries)| entries)
+    crate::load(path, |warning| notes.extend([warning])).map_or_else(Vec::new, |ListFile(entries)| entries)
+}
+
+/// Of the entries for which `counts` holds, removes all but the last `most`.
+pub fn forget_oldest<T>(entries: &mut Vec<T>, counts: impl Fn(&T) -> bool, most: usize) {
+    let mut excess = entries.iter().filter(|entry| counts(entry)).count().saturating_sub(most);
+    entries.retain(|entry| {
+        let goes = excess > 0 && counts(entry);
+        excess -= usize::from(goes);
+        !goes
+    });
 }
