@@ -92,6 +92,26 @@ impl Block {
 }
 
 impl BlockKind {
+    /// Tells a reader where such a block comes from.
+    pub fn origin(&self) -> String {
+        match self {
+            BlockKind::Usage { place } => format!("From {place}"),
+            BlockKind::Subclass => "A minimal subclass".to_owned(),
+            BlockKind::Fake => "A fake".to_owned(),
+            BlockKind::Wiring | BlockKind::Graph(_) | BlockKind::Bean(_) => "Wired as a container would".to_owned(),
+            BlockKind::Database => "An in-memory database".to_owned(),
+            BlockKind::Row => "A valid row".to_owned(),
+            BlockKind::Sample => "Sample data".to_owned(),
+            BlockKind::Fixture { field } => format!("The fixture {field}"),
+            BlockKind::TempFile { .. } | BlockKind::FileContent => "In a temporary folder".to_owned(),
+            BlockKind::Ambient => "Set for the test, and cleared after it".to_owned(),
+            BlockKind::Inherited { member } => format!("Inherited from {}", member.owner.local()),
+            BlockKind::Resource => "A test resource".to_owned(),
+            BlockKind::MockMvc | BlockKind::Sender => "A MockMvc".to_owned(),
+            BlockKind::Extracted | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
+        }
+    }
+
     /// Whether a test has the block's object only once. Whatever needs its type gets that one, and a fixture makes it.
     pub fn is_single(&self) -> bool {
         matches!(self, BlockKind::Graph(_) | BlockKind::Bean(_) | BlockKind::Database | BlockKind::MockMvc)

@@ -15,9 +15,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use mockless_index::ClassIndex;
-use mockless_jvm::worker::{Failure, Session};
-use mockless_model::ClassName;
-use mockless_project::{SearchSettings, Settings, lock};
+use mockless_jvm::worker::{Failure, Session, first_line};
+use mockless_model::{ClassName, Skip};
+use mockless_project::{EngineError, SearchSettings, Settings, lock};
 use mockless_search::Subject;
 use mockless_search::executor::{Executor, Layout, Stopped};
 use mockless_store::hash;
@@ -31,7 +31,7 @@ use suite::needs::Need;
 use suite_kills::SuiteKills;
 
 /// The part of a class's time or executions that the existing tests may use.
-const SHARE_OF_BUDGET: f64 = 0.25;
+pub const SHARE_OF_BUDGET: f64 = 0.25;
 
 /// The existing tests get at least this many runs, so that a usual suite finishes under a small budget of executions.
 const FEWEST_RUNS: u64 = 3_000;
@@ -94,6 +94,35 @@ impl ExistingTests {
     /// Hashes the inputs of the tests, together with whatever else a stored result depends on.
     fn hash_inputs(&self, settings: &Settings, more: impl Serialize) -> u64 {
         hash((self.inputs_hash.get_or_init(|| cache::hash_test_inputs(settings, &self.classes)), more))
+    }
+}
+
+/// Loads the class, and returns its layout and all of its mutants with what the existing tests do to them, or else the
+/// reason why no test of it can run. `time` is as for [`run_existing_tests`].
+pub fn load_with_kills(
+    settings: &Settings,
+    existing: &ExistingTests,
+    session: &mut Session,
+    subject: &Subject,
+    time: Duration,
+) -> Result<Result<(Layout, ExistingKills), Skip>, EngineError> {
+    let loaded = match session.load() {
+        Ok(loaded) => loaded,
+        Err(Failure::Refused(trace)) => return Ok(Err(Skip::not_instrumented(first_line(&trace)))),
+        Err(Failure::Lost(problem)) => return Ok(Err(Skip::worker_lost(first_line(&problem)))),
+        Err(Failure::Fatal(error)) => return Err(error),
+    };
+    if let Some(skip) = loaded.skip() {
+        return Ok(Err(skip));
+    }
+    let layout = loaded.layout;
+    let kills = match run_existing_tests(settings, subject.index, existing, session, subject, &layout, time) {
+        Ok(Some(kills)) if !kills.mutants.is_empty() => kills,
+        _ => ExistingKills::untried(session.find_mutants().unwrap_or_default(), !layout.baseline.is_clear()),
+    };
+    match session.failure.take() {
+        Some(Failure::Fatal(error)) => Err(error),
+        _ => Ok(Ok((layout, kills))),
     }
 }
 

@@ -4,7 +4,7 @@ mod advice;
 pub(crate) mod assertions;
 pub(crate) mod call_order;
 mod injection;
-mod protocols;
+pub mod protocols;
 mod rules;
 mod uses;
 mod weakening;

@@ -1,4 +1,4 @@
-//! Puts a class's order of calls into sentences for a prompt.
+//! Puts a class's order of calls into sentences.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ const MOST_RULES: usize = 12;
 const MOST_OPENERS: usize = 2;
 
 /// The calls that must come first, the likeliest first, and those that must not follow each other.
-pub(super) fn rules(protocol: &Protocol, name: &str) -> Vec<String> {
+pub fn rules(protocol: &Protocol, name: &str) -> Vec<String> {
     let mut dependants: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for method in protocol.methods() {
         let mut openers = protocol.openers(None, method);

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use mockless_model::Framework;
 use serde_json::{Value, json};
 
 use crate::generated::Generated;
-use crate::support::{self, Project, ProjectBuilder};
+use crate::support::{self, Project, ProjectBuilder, baseline};
 
 /// Five mutants: two of the comparison, one of each result, and one of the product.
 const FEE: &str = "package fee;
@@ -315,15 +314,6 @@ fn jupiter(members: &str) -> String {
     format!("package fee; {imports} class FeeTest {{ {members} }}")
 }
 
-const JUPITER_MAIN: &str = "package fee;
-import org.junit.platform.launcher.core.*;
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-public class Launch {
-    public static void main(String[] args) {
-        LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(selectClass(args[0])).build());
-    }
-}";
-
 /// A project of `Fee` and `FeeTest`, with the coverage that JaCoCo's agent records for them.
 fn covered(junit: &str, main: &str, test: &str) -> Project {
     covered_with(Project::builder(), junit, main, test)
@@ -338,21 +328,9 @@ fn jars_of(library: &str) -> Vec<PathBuf> {
 
 fn covered_with(builder: ProjectBuilder, junit: &str, main: &str, test: &str) -> Project {
     let builder = builder.jars(jars_of(junit)).main("fee/Fee.java", main).test("fee/FeeTest.java", test);
-    let (mut project, launcher) = match junit {
-        "junit4" => (builder.build(), "org.junit.runner.JUnitCore"),
-        _ => (builder.test("fee/Launch.java", JUPITER_MAIN).build(), "fee.Launch"),
-    };
-    let agent = support::tool_jar("fork").with_file_name("jacoco-agent.jar");
-    let run = Command::new(support::java_home().join("bin/java"))
-        .args(["-XX:TieredStopAtLevel=1", &format!("-javaagent:{}=includes=fee.*", agent.display()), "-cp"])
-        .arg(std::env::join_paths(&project.request.project.test_runtime_classpath).unwrap())
-        .args([launcher, "fee.FeeTest"])
-        .current_dir(project.dir())
-        .output()
-        .unwrap();
-    assert!(run.status.success(), "{run:?}");
-    project.request.baseline_exec = Some(project.dir().join("jacoco.exec"));
+    let mut project = if junit == "junit4" { builder.build() } else { baseline::with_launcher(builder).build() };
     project.request.project.framework = if junit == "junit4" { Framework::Junit4 } else { Framework::Jupiter };
     project.request.options.classes = vec!["Fee".to_owned()];
+    baseline::record(&mut project, "fee.FeeTest");
     project
 }

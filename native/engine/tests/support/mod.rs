@@ -1,6 +1,7 @@
 //! What the engine's integration tests share: the built jars, a JDK, and small projects compiled from inline Java.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod baseline;
 pub mod model;
 
 use std::path::{Path, PathBuf};

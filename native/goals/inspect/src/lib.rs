@@ -6,7 +6,7 @@ use mockless_agents::context::{self, Names};
 use mockless_analysis::{INIT, Knowledge, Protocol};
 use mockless_index::ClassIndex;
 use mockless_jvm::worker::Worker;
-use mockless_model::{Block, BlockKind, ClassName, Code, Literal, Origin, Piece};
+use mockless_model::{Block, ClassName, Code, Literal, Origin, Piece};
 use mockless_project::{EngineError, Event, Events, Settings, files};
 use mockless_search::{SampleFile, Subject};
 use mockless_supply::{Fakes, Supply};
@@ -98,22 +98,7 @@ impl Page<'_> {
     }
 
     fn block(&mut self, block: &Block) {
-        let heading = match &block.kind {
-            BlockKind::Usage { place } => format!("From {place}"),
-            BlockKind::Subclass => "A minimal subclass".to_owned(),
-            BlockKind::Fake => "A fake".to_owned(),
-            BlockKind::Wiring | BlockKind::Graph(_) | BlockKind::Bean(_) => "Wired as a container would".to_owned(),
-            BlockKind::Database => "An in-memory database".to_owned(),
-            BlockKind::Row => "A valid row".to_owned(),
-            BlockKind::Sample => "Sample data".to_owned(),
-            BlockKind::Fixture { field } => format!("The fixture {field}"),
-            BlockKind::TempFile { .. } | BlockKind::FileContent => "In a temporary folder".to_owned(),
-            BlockKind::Ambient => "Set for the test, and cleared after it".to_owned(),
-            BlockKind::Inherited { member } => format!("Inherited from {}", member.owner.local()),
-            BlockKind::Resource => "A test resource".to_owned(),
-            BlockKind::MockMvc | BlockKind::Sender => "A MockMvc".to_owned(),
-            BlockKind::Extracted | BlockKind::Oracle | BlockKind::Overwrite => "A helper".to_owned(),
-        };
+        let heading = block.kind.origin();
         let params = block.params.iter().map(|param| {
             let original = param.original.as_ref().map_or_else(String::new, |value| format!(" = {}", show(value)));
             format!("{} {}{original}", Names(self.index).ty(&param.ty), param.name)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mockless_jvm::CompiledBlock;
 use mockless_jvm::worker::test_methods::{Ending, Limits};
-use mockless_jvm::worker::{Failure, Session, first_line};
+use mockless_jvm::worker::{Failure, Session};
 use mockless_model::{ClassName, Skip, SourceTest};
 use mockless_mutants::ExistingKills;
 use mockless_project::EngineError;
@@ -22,22 +22,9 @@ pub(super) fn list(shared: &SharedByAgents, class: &ClassName) -> Result<Result<
     let mut worker = shared.workers.borrow();
     worker.warm_up()?;
     let mut session = Session::new(&mut worker, subject.target_classes.clone());
-    let loaded = match session.load() {
-        Ok(loaded) => loaded,
-        Err(Failure::Refused(trace)) => return Ok(Err(Skip::not_instrumented(first_line(&trace)))),
-        Err(Failure::Lost(problem)) => return Ok(Err(Skip::worker_lost(first_line(&problem)))),
-        Err(Failure::Fatal(error)) => return Err(error),
-    };
-    if let Some(skip) = loaded.skip() {
-        return Ok(Err(skip));
-    }
-    let time =
-        Duration::from_secs_f64(shared.module.settings.search.seconds_per_class).min(shared.deadline.time_left());
-    let existing_kills = match shared.context.run_existing_tests(&mut session, &subject, &loaded.layout, time) {
-        Ok(Some(kills)) if !kills.mutants.is_empty() => kills,
-        _ => ExistingKills::untried(session.find_mutants().unwrap_or_default(), !loaded.layout.baseline.is_clear()),
-    };
-    unless_fatal(session.failure, Ok(existing_kills))
+    let (settings, existing) = (shared.module.settings, &shared.context.existing);
+    let time = Duration::from_secs_f64(settings.search.seconds_per_class).min(shared.deadline.time_left());
+    Ok(mockless_mutants::load_with_kills(settings, existing, &mut session, &subject, time)?.map(|(_, kills)| kills))
 }
 
 /// What one test makes of the mutants.
