@@ -50,8 +50,8 @@ public final class GapsTasks {
                     .set(MocklessPlugin.options(project, extension, gaps.get().getClasses()));
             task.getTurns().set(turns);
             task.usesService(turns);
-            // The two goals save their jobs in the same file.
-            task.mustRunAfter(JudgeTask.CHECK, JudgeTask.REPORT);
+            // The first step of check would remove the job that this one saves.
+            task.mustRunAfter(JudgeTask.CHECK);
             ModuleLocks.wire(task);
         });
         TaskProvider<Measure> measure = tasks.register(GAPS + "Baseline", Measure.class, task -> {

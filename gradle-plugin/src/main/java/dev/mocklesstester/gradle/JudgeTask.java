@@ -22,7 +22,6 @@ import org.gradle.api.tasks.UntrackedTask;
 @UntrackedTask(because = "its results belong to one run")
 public abstract class JudgeTask extends ModelTask implements ModuleLocks.User {
     static final String CHECK = "mocklessCheck";
-    static final String REPORT = CHECK + "Report";
 
     static void register(Project project, MocklessExtension extension) {
         Provider<SearchTurns> turns = SearchTurns.of(project);
@@ -34,7 +33,7 @@ public abstract class JudgeTask extends ModelTask implements ModuleLocks.User {
             task.usesService(turns);
             ModuleLocks.wire(task);
         });
-        ReportTask.register(project, REPORT, Report.class, Set.of(CHECK));
+        ReportTask.register(project, CHECK + "Report", Report.class, Set.of(CHECK));
         StoppedGoal.watch(project, CHECK, ResultFile.CHECK.goal());
         project.getGradle().getTaskGraph().whenReady(graph -> {
             if (graph.hasTask(project.absoluteProjectPath(CHECK))) {

@@ -121,11 +121,8 @@ abstract class ModuleMojo extends OptionParameters {
     /** Puts the reason in the goal's result file, if it has one, and returns it in Maven's syntax. */
     private String skipped(String reason) {
         String spelt = BuildTool.MAVEN.spell(reason);
-        result().filter(result -> !isAggregator(project)).ifPresent(result -> {
-            WorkFolder work = BuildEnd.workFolder(project);
-            work.dropJob();
-            result.skipped(work, spelt);
-        });
+        result().filter(result -> !isAggregator(project))
+                .ifPresent(result -> result.skipped(BuildEnd.workFolder(project), spelt));
         return spelt;
     }
 

@@ -12,6 +12,7 @@ import dev.mocklesstester.core.project.ProjectModel;
 import dev.mocklesstester.core.project.SourcesJars;
 import java.io.File;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,18 @@ public final class Job {
 
     public void save() {
         Json.write(work.job(), saved);
+    }
+
+    /** Saves the job for a goal's report on the whole build. */
+    public void saveFor(String goal) {
+        Json.write(work.jobOf(goal), saved);
+    }
+
+    /** Returns what {@link #saveFor} has saved, which is nothing in a module that the goal has skipped unread. */
+    public static Optional<Job> savedFor(String goal, WorkFolder work, Console console) {
+        return Optional.of(work.jobOf(goal))
+                .filter(Files::exists)
+                .map(file -> new Job(Json.read(file, Saved.class), work, console));
     }
 
     /** Sets the API key from the Maven server that {@code llm.serverId} names. It is not saved with the job. */

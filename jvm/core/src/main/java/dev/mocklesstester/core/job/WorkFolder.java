@@ -42,6 +42,11 @@ public final class WorkFolder {
         Disk.delete(job());
     }
 
+    /** A goal's own copy of its job, which outlasts another goal's first step in the same build. */
+    public Path jobOf(String goal) {
+        return root.resolve(goal + "-job.json");
+    }
+
     public Path tools() {
         return root.resolve("tools");
     }

@@ -242,8 +242,8 @@ public final class Option<T> {
             fixed("llm.paths", Kind.integer(1, 100), "4", "Uncovered paths shown to the planner in a round.");
     public static final Option<Long> MIN_PLANS =
             fixed("llm.minPlans", Kind.integer(1, 100), "2", "The fewest plans asked for in a round.");
-    public static final Option<Long> MAX_PLANS =
-            fixed("llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each is written in one call.");
+    public static final Option<Long> MAX_PLANS = fixed(
+            "llm.maxPlans", Kind.integer(1, 100), "6", "The most plans taken in a round; each is written in one call.");
     public static final Option<Long> USAGES =
             fixed("llm.usages", Kind.integer(0, 100), "3", "The most usage slices in a prompt.");
     public static final Option<Double> TEST_SECONDS =

@@ -152,7 +152,9 @@ public final class BuildResult {
         Part(WorkFolder work, Console console) {
             result = kind.read(work);
             path = display(kind.in(work));
-            module = work.hasJob() ? display(Job.load(work, console).project().baseDir) : null;
+            module = Job.savedFor(kind.goal(), work, console)
+                    .map(job -> display(job.project().baseDir))
+                    .orElse(null);
             companion = Files.exists(kind.companionIn(work)) ? Disk.readText(kind.companionIn(work)) : null;
         }
 

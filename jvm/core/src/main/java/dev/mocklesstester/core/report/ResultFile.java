@@ -70,6 +70,7 @@ public enum ResultFile {
 
     /** Writes the error that stays if the build stops, or is killed, before the goal has an answer. */
     public void begin(WorkFolder work) {
+        Disk.delete(work.jobOf(goal()));
         stopped(work, "Most often the code or its tests do not compile.");
     }
 

@@ -32,7 +32,7 @@ public final class Check {
     public static void run(Job job, Supplier<Budget> budget) {
         Preflight.checkUnsharded(job, RESULT.goal());
         job.key().ifPresent(job.project().testJvm::withhold);
-        job.save();
+        job.saveFor(RESULT.goal());
         // A module without tests takes its turn too, so that its share of the time goes to the others.
         budget.get().inTurn(job, new long[2], (time, spending) -> {
             if (ClassFiles.in(job.project().testClassDirs).isEmpty()) {
@@ -55,8 +55,7 @@ public final class Check {
      */
     public static void finish(BuildTool tool, Path top, WorkFolder root, List<WorkFolder> modules, Console console) {
         List<Job> jobs = modules.stream()
-                .filter(WorkFolder::hasJob)
-                .map(work -> Job.load(work, console))
+                .flatMap(work -> Job.savedFor(RESULT.goal(), work, console).stream())
                 .collect(Collectors.toList());
         List<String> failures = new ArrayList<>();
         for (Job job : jobs) {

@@ -32,12 +32,12 @@ public final class Gaps {
      * @return false if the other steps have nothing to do in this module
      */
     public static boolean prepare(Job job) {
-        job.work().dropJob();
         job.work().clearVerification();
         Preflight.checkUnsharded(job, RESULT.goal());
         Preflight.checkJdk(job);
         Preflight.checkBaselineExec(job);
         job.key().ifPresent(job.project().testJvm::withhold);
+        job.saveFor(RESULT.goal());
         StateFolder.open(job.stateDir(), job.console());
         Engine.prepare(job);
         if (!Preflight.findsClassesWithoutModel(job)) {

@@ -188,7 +188,8 @@ class CheckAndGapsTest {
         SampleBuild build = new SampleBuild(top.resolve(name).normalize());
         build.options.putAll(options);
         Job job = build.job();
-        job.save();
+        job.saveFor("check");
+        job.saveFor("gaps");
         modules.add(job.work());
         return job.work();
     }
