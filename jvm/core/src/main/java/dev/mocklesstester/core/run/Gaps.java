@@ -1,10 +1,12 @@
 package dev.mocklesstester.core.run;
 
+import com.google.gson.JsonObject;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Budget;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.StateFolder;
@@ -13,6 +15,7 @@ import dev.mocklesstester.core.report.BuildResult;
 import dev.mocklesstester.core.report.ResultFile;
 import dev.mocklesstester.core.verify.Baseline;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -56,13 +59,25 @@ public final class Gaps {
             baseline.testClasses(job).ifPresent(request::withExistingTests);
             Engine.run(job, request);
         });
-        baseline.notes.forEach(job.console()::warn);
+        addWhatOnlyTheBuildKnows(job, baseline);
+    }
+
+    static void addWhatOnlyTheBuildKnows(Job job, Baseline baseline) {
+        List<String> notes = new ArrayList<>(baseline.notes);
+        if (baseline.ignoresTests(job)) {
+            notes.add("The existing tests were not run, so these gaps include what they cover. Switch the build's"
+                    + " tests on, and leave out {option:ignoreExistingTests}.");
+        }
+        notes.forEach(job.console()::warn);
         if (!baseline.failing.isEmpty()) {
             job.console()
                     .warn(Wording.count(baseline.failing.size(), "existing test") + " failed: "
-                            + Wording.some(baseline.failing) + ". The lines that a failing test reaches count as"
-                            + " covered, but it kills no mutant.");
+                            + Wording.some(baseline.failing) + ". The lines that they reach count as covered.");
         }
+        JsonObject result = Json.read(RESULT.in(job.work()), JsonObject.class);
+        notes.forEach(note -> result.getAsJsonArray("notes").add(job.tool().spell(note)));
+        result.add("failingExistingTests", Json.GSON.toJsonTree(baseline.failing));
+        Json.write(RESULT.in(job.work()), result);
     }
 
     /** Reports on the whole build. The parameters are those of {@link BuildResult#join}. */

@@ -120,6 +120,11 @@ public final class Baseline {
         return Files.exists(file) ? Json.read(file, Baseline.class) : new Baseline();
     }
 
+    /** Whether the existing tests were left out, by the build or by an option. */
+    public boolean ignoresTests(Job job) {
+        return exec == null && (isSwitchedOff || job.options().get(Option.IGNORE_EXISTING_TESTS));
+    }
+
     /** Gives the top-level classes that the build ran, or nothing if the user supplied the coverage file. */
     public Optional<Set<String>> testClasses(Job job) {
         boolean known = isSwitchedOff

@@ -17,6 +17,7 @@ import dev.mocklesstester.core.job.Budget;
 import dev.mocklesstester.core.job.Job;
 import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.report.ResultFile;
+import dev.mocklesstester.core.verify.Baseline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -171,6 +172,25 @@ class CheckAndGapsTest {
         assertEquals(
                 "== Module a\n\nGaps of a\n\n== Module b\n\nGaps of b\n",
                 Disk.readText(root().root().resolve("gaps.txt")));
+    }
+
+    @Test
+    void gapsNamesTheFailingTestsAndSaysWhenNoneWasRun() {
+        SampleBuild build = new SampleBuild(top);
+        build.addExistingTest("OldTest");
+        build.outcome = (testClass, generated) -> SampleBuild.FAIL;
+
+        assertEquals(json("{notes: [], failingExistingTests: ['OldTest#works']}"), gapsAfterBaseline(build));
+
+        build.options.put("ignoreExistingTests", "true");
+        String note = gapsAfterBaseline(build).getAsJsonArray("notes").get(0).getAsString();
+        assertTrue(note.matches("The existing tests were not run.* -Dmockless.ignoreExistingTests."), note);
+    }
+
+    private JsonObject gapsAfterBaseline(SampleBuild build) {
+        Json.write(ResultFile.GAPS.in(root()), json("{notes: []}"));
+        Gaps.addWhatOnlyTheBuildKnows(build.job(), Baseline.measureCoverage(build.job(), build));
+        return whole("gaps.json");
     }
 
     /** Adds a module with this answer, and a SARIF log with one result whose rule is named after the module. */
