@@ -21,6 +21,9 @@ pub struct ProjectModel {
     /// The source roots of the other modules in this run, where a selector may match instead.
     #[serde(default)]
     pub other_source_roots: Vec<PathBuf>,
+    /// The same for their tests, in which the `tests` option may match.
+    #[serde(default)]
+    pub other_test_source_roots: Vec<PathBuf>,
     pub class_dirs: Vec<PathBuf>,
     pub test_class_dirs: Vec<PathBuf>,
     /// Where the build puts the test resources, which may be among the classes.

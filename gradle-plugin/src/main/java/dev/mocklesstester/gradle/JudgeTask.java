@@ -5,6 +5,7 @@ import dev.mocklesstester.core.job.WorkFolder;
 import dev.mocklesstester.core.options.Option;
 import dev.mocklesstester.core.report.ResultFile;
 import dev.mocklesstester.core.run.Check;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,10 @@ public abstract class JudgeTask extends ModelTask implements ModuleLocks.User {
                 Participants modules = MocklessPlugin.withSources(project, CHECK);
                 check.get().getModules().set(modules.count());
                 check.get().getOtherSourceRoots().from(modules.foldersOfOthers());
+                Set<File> tests = check.get().getTestSourceRoots().getFiles();
+                check.get()
+                        .getOtherTestSourceRoots()
+                        .from(Participants.join(project, CHECK + "Tests", tests).foldersOfOthers());
             }
         });
     }

@@ -76,6 +76,9 @@ public abstract class ModelTask extends DefaultTask implements Step {
     public abstract ConfigurableFileCollection getOtherSourceRoots();
 
     @Internal
+    public abstract ConfigurableFileCollection getOtherTestSourceRoots();
+
+    @Internal
     public abstract ConfigurableFileCollection getTestResourceDirs();
 
     @Internal
@@ -166,6 +169,7 @@ public abstract class ModelTask extends DefaultTask implements Step {
                 .collect(Collectors.toList());
         model.testSourceRoots = paths(getTestSourceRoots());
         model.otherSourceRoots = paths(getOtherSourceRoots());
+        model.otherTestSourceRoots = paths(getOtherTestSourceRoots());
         model.testResourceDirs = paths(getTestResourceDirs());
         model.classDirs = paths(getClassDirs());
         model.testClassDirs = paths(getTestClassDirs());

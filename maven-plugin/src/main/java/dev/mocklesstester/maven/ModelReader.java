@@ -96,9 +96,13 @@ final class ModelReader {
                 .collect(Collectors.toList());
         model.testSourceRoots = paths(Stream.concat(
                 Stream.of(project.getBuild().getTestSourceDirectory()), project.getTestCompileSourceRoots().stream()));
-        model.otherSourceRoots = paths(build.session().getProjects().stream()
-                .filter(other -> !other.getId().equals(project.getId()) && !ModuleMojo.isAggregator(other))
-                .flatMap(other -> other.getCompileSourceRoots().stream()));
+        model.otherSourceRoots = paths(otherModules().flatMap(other -> other.getCompileSourceRoots().stream()));
+        model.otherTestSourceRoots = paths(otherModules().flatMap(other -> other.getTestCompileSourceRoots().stream()));
+    }
+
+    private Stream<MavenProject> otherModules() {
+        return build.session().getProjects().stream()
+                .filter(other -> !other.getId().equals(project.getId()) && !ModuleMojo.isAggregator(other));
     }
 
     private void readClasspaths(ProjectModel model) {

@@ -19,6 +19,7 @@ public final class ProjectModel {
     public List<Path> generatedSourceRoots = List.of();
     public List<Path> testSourceRoots = List.of();
     public List<Path> otherSourceRoots = List.of();
+    public List<Path> otherTestSourceRoots = List.of();
     public List<Path> classDirs = List.of();
     public List<Path> testClassDirs = List.of();
     public List<Path> testResourceDirs = List.of();
