@@ -27,6 +27,8 @@ pub struct Assignment<'a> {
 pub struct Usage {
     pub builds: ClassName,
     pub code: String,
+    /// Whether it was cut out of the project's source. If not, it is our own wiring, or makes a row.
+    pub is_slice: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -10,10 +10,10 @@ use crate::Usage;
 use crate::context::{self, Names, estimate_tokens};
 use crate::team::Team;
 
-const SIGNATURE_TOKENS: usize = 1500;
+const SIGNATURE_TOKENS: usize = 2200;
 const CALLEE_TOKENS: usize = 1000;
 const SUPPORT_TOKENS: usize = 1000;
-const USAGE_TOKENS: usize = 1500;
+const USAGE_TOKENS: usize = 2200;
 /// A usage with more tokens than this is shown only if it builds the class under test or a needed collaborator.
 const SHORT_USAGE_TOKENS: usize = 120;
 const MOST_WAYS: usize = 5;
@@ -22,22 +22,24 @@ const MOST_RULES: usize = 12;
 const MOST_ANTI_PATTERNS: usize = 5;
 
 impl Team<'_> {
-    /// Returns the values for the template `knowledge.md`. A collaborator is described if a method in `focus` takes or
-    /// returns it, or if `topic`, a plan or a test, names it. `nearest` is a test to show as an example.
+    /// Returns the values for the template `knowledge.md`. A collaborator is described if a method in `focus` takes,
+    /// returns or calls it, or if `topic`, a plan or a test, names it. `nearest` is a test to show as an example.
     pub fn briefing(&self, focus: &[Member], topic: &str, nearest: Option<String>) -> Value {
         let checker = &self.assignment.checker;
         let words: BTreeSet<&str> = names_in_text(topic).collect();
+        let called = self.called_classes(focus);
         let is_needed = |class: &ClassName| {
             let descriptor = format!("L{};", class.as_str());
             class.local().rsplit('$').next().is_some_and(|name| words.contains(name))
                 || focus.iter().any(|method| method.descriptor.contains(&descriptor))
+                || called.contains(class)
         };
         let mut call_order = checker.call_order(if topic.contains("@Test") { topic } else { "" });
         call_order.truncate(MOST_RULES);
         let usages = self.usages(&is_needed);
         json!({
             "supportClasses": self.support_classes(&usages),
-            "collaborators": self.collaborators(&is_needed),
+            "collaborators": self.collaborators(&words, &called, &is_needed),
             "callees": within(context::callees_elsewhere(checker.knowledge, focus), CALLEE_TOKENS).collect::<Vec<_>>(),
             "usages": usages,
             "callOrder": call_order,
@@ -51,15 +53,39 @@ impl Team<'_> {
         patterns.unwrap_or_default()
     }
 
-    /// Outlines of the class's supertypes in the project, and of the needed collaborators outside the JDK.
-    fn collaborators(&self, is_needed: &dyn Fn(&ClassName) -> bool) -> Vec<String> {
+    /// The project's concrete classes whose members these methods call, in the order of the first call.
+    fn called_classes(&self, focus: &[Member]) -> Vec<ClassName> {
+        let (index, mut seen) = (self.index(), BTreeSet::new());
+        let is_wanted =
+            |it: &ClassName| index.class(it).is_some_and(|it| it.origin == Origin::Project && !it.flags.is_interface());
+        let owners = focus.iter().flat_map(|method| index.calls(method)).map(|callee| callee.owner);
+        owners.filter(|owner| is_wanted(owner) && seen.insert(owner.clone())).collect()
+    }
+
+    /// Outlines of the needed collaborators outside the JDK, those among the `words` of the topic first, and of the
+    /// supertypes in the project from which the class inherits code.
+    fn collaborators(
+        &self,
+        words: &BTreeSet<&str>,
+        called: &[ClassName],
+        is_needed: &dyn Fn(&ClassName) -> bool,
+    ) -> Vec<String> {
         let (index, checker) = (self.index(), &self.assignment.checker);
         let origin = |class: &ClassName| index.class(class).map(|info| info.origin);
         let mut supertypes = index.supertypes(checker.target);
         supertypes.retain(|class| class != checker.target && origin(class) == Some(Origin::Project));
         let mut classes = checker.knowledge.dependencies(checker.target);
         classes.extend(supertypes.iter().flat_map(|class| checker.knowledge.dependencies(class)));
-        classes.retain(|class| is_needed(class) && origin(class) != Some(Origin::Jdk) && class != checker.target);
+        classes.extend(called.iter().cloned());
+        // The listing shows the classes of the target's own file.
+        let is_listed =
+            |class: &ClassName| checker.knowledge.unit(checker.target).is_some_and(|it| it.class(class).is_some());
+        classes.retain(|class| is_needed(class) && origin(class) != Some(Origin::Jdk) && !is_listed(class));
+        classes.sort_by_key(|class| !class.local().rsplit('$').next().is_some_and(|name| words.contains(name)));
+        let has_code = |class: &ClassName| {
+            index.class(class).is_some_and(|it| it.methods.iter().any(|it| !it.flags.is_abstract()))
+        };
+        supertypes.retain(has_code);
         let package = checker.target.package();
         let outline = |class| context::outline(index, class, package).trim_end().to_owned();
         let ways = classes.iter().filter_map(|class| {
@@ -100,8 +126,18 @@ impl Team<'_> {
             let better = usages[..at].iter().filter(|other| other.builds == usage.builds).count();
             (!is_target && !is_needed(&usage.builds), better, !is_target)
         });
-        let code = ranked.into_iter().map(|(_, usage)| usage.code.trim_end());
-        within(code, USAGE_TOKENS).take(self.assignment.settings.usages).collect()
+        let mut slices = 0;
+        let fitting = within(ranked.into_iter().map(|(_, usage)| usage), USAGE_TOKENS).filter(|usage| {
+            slices += usize::from(usage.is_slice);
+            !usage.is_slice || slices <= self.assignment.settings.usages
+        });
+        fitting.map(|usage| usage.code.trim_end()).collect()
+    }
+}
+
+impl AsRef<str> for Usage {
+    fn as_ref(&self) -> &str {
+        &self.code
     }
 }
 

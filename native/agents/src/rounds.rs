@@ -135,8 +135,8 @@ impl<'a> Rounds<'a> {
         if !settings.follows_search {
             return Vec::new();
         }
-        let new: Vec<Method> = self.methods.iter().filter(|method| !self.was_planned(method)).cloned().collect();
-        context::hurdles(checker.knowledge.index(), &new, self.jvm.coverage(), *has_samples)
+        let all = context::hurdles(checker.knowledge.index(), self.methods, self.jvm.coverage(), *has_samples);
+        all.into_iter().filter(|(method, _)| !self.was_planned(method)).take(settings.paths).collect()
     }
 
     fn was_planned(&self, method: &Method) -> bool {

@@ -10,7 +10,7 @@ use crate::Coverage;
 
 /// A method counts as stuck if at least this many of its lines are uncovered, and at least a third of them.
 const FEWEST_LINES: usize = 4;
-const MOST_HURDLES: usize = 4;
+const MOST_OBJECTS: usize = 5;
 /// The types that carry a document or a message, with their subtypes.
 const CARRIERS: [&str; 8] = [
     "java/io/InputStream",
@@ -33,7 +33,7 @@ pub enum Hurdle {
     Agreement(Vec<String>),
 }
 
-/// Returns the stuck methods, the one with the most uncovered lines first.
+/// Returns the stuck ones among the methods of a class, the one with the most uncovered lines first.
 pub fn hurdles(
     index: &ClassIndex,
     methods: &[Method],
@@ -46,23 +46,28 @@ pub fn hurdles(
     };
     let mut stuck: Vec<&Method> = methods.iter().filter(is_stuck).collect();
     stuck.sort_by_cached_key(|method| std::cmp::Reverse(missed(method)));
-    let with_hurdle = |method: &Method| Some((method.clone(), hurdle(index, &method.member, has_samples)?));
-    stuck.into_iter().filter_map(with_hurdle).take(MOST_HURDLES).collect()
+    let with_hurdle = |method: &Method| Some((method.clone(), hurdle(index, method, methods, has_samples)?));
+    stuck.into_iter().filter_map(with_hurdle).collect()
 }
 
-fn hurdle(index: &ClassIndex, method: &Member, has_samples: bool) -> Option<Hurdle> {
-    let (declared, owner) = (index.resolve_method(method)?.info, index.class(&method.owner)?);
-    let mut inputs: Vec<&Type> = declared.params.iter().map(|param| &param.ty).collect();
-    let reads = READING_VERBS.iter().any(|verb| method.name.to_lowercase().contains(verb));
-    let text = inputs.iter().copied().find(|ty| reads && is_text(ty));
-    if !declared.flags.is_static() {
-        let constructors = owner.methods.iter().filter(|it| it.is_constructor());
-        let longest = constructors.max_by_key(|it| it.params.len());
-        inputs.extend(longest.iter().flat_map(|it| &it.params).map(|param| &param.ty));
+/// Judges a method by its parameters and the fields that it reads, and by those of the methods that lead to it.
+fn hurdle(index: &ClassIndex, method: &Method, methods: &[Method], has_samples: bool) -> Option<Hurdle> {
+    let (mut inputs, mut text): (Vec<Type>, Option<Type>) = Default::default();
+    for member in ways_into(index, method, methods) {
+        let Some(declared) = index.resolve_method(member) else { continue };
+        let params = || declared.info.params.iter().map(|param| param.ty.clone());
+        if READING_VERBS.iter().any(|verb| member.name.to_lowercase().contains(verb)) {
+            text = text.or(params().find(is_text));
+        }
+        for ty in params().chain(fields_read(index, member)) {
+            if !inputs.contains(&ty) && ty.class_name() != Some(&member.owner) {
+                inputs.push(ty);
+            }
+        }
     }
     let is_a = |ty: &Type, name| ty.class_name().is_some_and(|class| index.is_subclass(class, &ClassName::new(name)));
     let is_carrier = |ty: &&Type| **ty == Type::bytes() || CARRIERS.iter().any(|name| is_a(ty, name));
-    if let Some(input) = inputs.iter().copied().find(is_carrier).or(text).filter(|_| !has_samples) {
+    if let Some(input) = inputs.iter().find(is_carrier).or(text.as_ref()).filter(|_| !has_samples) {
         return Some(Hurdle::Format(Names(index).ty(input)));
     }
     let is_object = |ty: &&Type| match ty {
@@ -71,8 +76,33 @@ fn hurdle(index: &ClassIndex, method: &Member, has_samples: bool) -> Option<Hurd
         _ => (ty.class_name().and_then(|class| index.class(class)))
             .is_some_and(|class| class.origin != Origin::Jdk && !class.flags.is_enum()),
     };
-    let objects: Vec<String> = inputs.into_iter().filter(is_object).map(|ty| Names(index).ty(ty)).collect();
+    let objects: Vec<String> =
+        inputs.iter().filter(is_object).take(MOST_OBJECTS).map(|ty| Names(index).ty(ty)).collect();
     (objects.len() > 1).then_some(Hurdle::Agreement(objects))
+}
+
+/// The method and, if it is private, its callers up to those that a test can call.
+fn ways_into<'m>(index: &ClassIndex, method: &'m Method, methods: &'m [Method]) -> Vec<&'m Member> {
+    let (mut found, mut next) = (vec![method], 0);
+    while let Some(&callee) = found.get(next) {
+        next += 1;
+        for caller in methods.iter().filter(|it| callee.is_private && index.calls(&it.member).contains(&callee.member))
+        {
+            if found.iter().all(|known| known.member != caller.member) {
+                found.push(caller);
+            }
+        }
+    }
+    found.into_iter().map(|method| &method.member).collect()
+}
+
+/// The types of the instance fields of its own class that a method reads.
+fn fields_read(index: &ClassIndex, method: &Member) -> Vec<Type> {
+    let (Some(class), Some(code)) = (index.class(&method.owner), index.code(&method.owner)) else { return Vec::new() };
+    let reads = code.methods.iter().filter(|it| it.member == *method).flat_map(|it| &it.reads);
+    let fields =
+        reads.filter_map(|read| class.fields.iter().find(|it| read.owner == class.name && it.name == read.name));
+    fields.filter(|field| !field.flags.is_static()).map(|field| field.ty.clone()).collect()
 }
 
 fn is_text(ty: &Type) -> bool {

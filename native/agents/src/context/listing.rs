@@ -7,6 +7,7 @@ use mockless_analysis::Knowledge;
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_model::{ClassName, Member, Origin};
+use mockless_rules::triviality;
 
 use super::{Names, estimate_tokens};
 
@@ -78,8 +79,8 @@ pub fn method_context(knowledge: &Knowledge, method: &Member, tokens: usize) -> 
     Ok(selection.text())
 }
 
-/// The Javadoc and source, on one line each, of what these methods call in the project's other files. An abstract method
-/// is listed if it has Javadoc, which is all that says what it does.
+/// The Javadoc and source, on one line each, of what these methods call in the project's other files. An accessor or an
+/// abstract method is listed only if it has Javadoc, since its signature says the rest.
 pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<String> {
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     for method in methods {
@@ -88,7 +89,9 @@ pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<Strin
             unit.member(method).into_iter().flat_map(Node::subtree).filter_map(|node| unit.facts.method(node));
         for callee in callees.filter(|it| it.class.origin == Origin::Project && unit.class(&it.class.name).is_none()) {
             let source = knowledge.unit(&callee.class.name).and_then(|home| home.member(&callee.member()));
-            let says_something = |node: &Node| node.child(Role::Body).is_some() || node.javadoc().is_some();
+            let has_logic = triviality(knowledge.index(), &callee.member()).is_none();
+            let says_something =
+                |node: &Node| (has_logic && node.child(Role::Body).is_some()) || node.javadoc().is_some();
             let Some(source) = source.filter(|node| says_something(node) && seen.insert(callee.member())) else {
                 continue;
             };

@@ -85,3 +85,18 @@ fn a_call_counts_as_the_targets_only_if_its_receiver_can_be_one() {
     assert!(calls("new Pen(null);", "<init>"));
     assert!(!calls("pen.getColour().equals(\"pen.equals(pen)\");", "equals"));
 }
+
+#[test]
+fn reflection_may_set_only_a_field_that_a_container_would_inject() {
+    let protocols = Protocols::default();
+    let rules_broken = |field: &str| {
+        let helper = "}\nstatic void setField(Object bean, String name, Object value) throws Exception {
+            bean.getClass().getDeclaredField(name).setAccessible(true);";
+        let source = test(&format!("setField(new Desk(), \"{field}\", pen);\n{ASSERTION}\n{helper}"));
+        let findings = checker(&protocols).check(&source);
+        (findings.iter().filter(|it| it.level == Level::Rule).count(), checker(&protocols).injections(&source))
+    };
+
+    assert_eq!(rules_broken("pen"), (0, vec![7]));
+    assert_eq!(rules_broken("label"), (1, vec![]));
+}

@@ -1,5 +1,6 @@
-use mockless_agents::context::{self, Extent, Gaps, Method, NoListing, ProposedSlice, estimate_tokens};
-
+use mockless_agents::context::{self, Extent, Gaps, Hurdle, Method, NoListing, ProposedSlice, estimate_tokens};
+use mockless_agents::measures::Ratio;
+use mockless_agents::{Coverage, Line};
 use mockless_model::ClassName;
 
 use crate::WORLD;
@@ -83,4 +84,33 @@ fn a_call_that_always_throws_is_a_dead_end_and_ends_its_path() {
 
     let callees = context::callees_elsewhere(&WORLD.knowledge, &[paths[0].method.member.clone()]);
     assert_eq!(callees, ["/* BlueInk */ public String colour() { return \"blue\"; }"]);
+}
+
+fn desk() -> Vec<Method> {
+    context::methods(&WORLD.knowledge, &ClassName::new("p/Desk"))
+}
+
+#[test]
+fn callees_come_with_their_javadoc_and_without_plain_accessors() {
+    let sign = desk().into_iter().find(|method| method.signature == "sign(Stamp)").unwrap();
+
+    let callees = context::callees_elsewhere(&WORLD.knowledge, &[sign.member]);
+
+    let with_logic = "/* Pen */ public String getColour() { return ink.colour(); }";
+    assert_eq!(callees, ["/* Stamp: Gives the mark, never null. */ String mark();", with_logic]);
+}
+
+#[test]
+fn the_search_is_stuck_at_a_format_without_a_sample_and_at_objects_that_must_agree() {
+    let missed = Line { instructions: Ratio { covered: 0, total: 1 }, ..Line::default() };
+    let coverage = Coverage([5, 6, 8, 9, 10, 11, 14, 15, 16, 17].map(|line| (line, missed)).into());
+    let hurdles = |has_samples| -> Vec<(String, Hurdle)> {
+        let found = context::hurdles(WORLD.knowledge.index(), &desk(), &coverage, has_samples);
+        found.into_iter().map(|(method, hurdle)| (method.signature, hurdle)).collect()
+    };
+
+    let format = ("count(int)".to_owned(), Hurdle::Format("Reader".to_owned()));
+    let agreement = ("copy(Gate)".to_owned(), Hurdle::Agreement(vec!["Gate".to_owned(), "Pen".to_owned()]));
+    assert_eq!(hurdles(false), [format, agreement.clone()]);
+    assert_eq!(hurdles(true), [agreement]);
 }

@@ -71,6 +71,27 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
             }
             private void refuse() { throw new IllegalStateException(); }
         }",
+        "package p; public @interface Inject {}",
+        "package p; public class Desk {
+            @Inject private Pen pen;
+            private Label label;
+            /** Signs with {@link Ink} that is dry. */
+            public String sign(Stamp stamp) { return stamp.mark() + pen.getColour() + pen.isDry() + label; }
+            public int fill(java.io.Reader form) throws java.io.IOException { return count(form.read()); }
+            private int count(int first) {
+                int count = first;
+                count *= 2;
+                count += 3;
+                return count;
+            }
+            public long copy(Gate gate) {
+                long width = pen.stroke(1);
+                gate.force();
+                width += pen.stroke(2);
+                return width;
+            }
+        }",
+        "package p; public interface Stamp { /** Gives the mark,\n * never null. */ String mark(); }",
         "package q; public class Schema { public void load() {} }",
         "package r; public class Schema { public void check() {} }",
         "package org.junit.jupiter.api; public @interface Test {}",

@@ -57,3 +57,23 @@ fn a_second_run_adds_neither_a_test_that_is_there_nor_one_that_was_deleted() {
     let again = written("import java.util.List;", "shuts", "assertNotNull(List.of());", "");
     assert_eq!(rendered(&[again], Some((&edited, &record))).source, edited);
 }
+
+#[test]
+fn a_set_up_that_the_class_runs_already_is_not_added_again() {
+    let with_set_up = |name: &str, method: &str, more: &str| {
+        let fixture = format!("int opened; @BeforeEach void {method}() {{ opened++; {more} }}");
+        written(
+            "import org.junit.jupiter.api.BeforeEach;",
+            name,
+            &format!("assertEquals(1, opened, \"{name}\");"),
+            &fixture,
+        )
+    };
+
+    let source =
+        rendered(&[with_set_up("opens", "setUp", "new Door();"), with_set_up("shuts", "open", "")], None).source;
+
+    assert_eq!(PROJECT.run(&source), 2, "{source}");
+    assert_eq!(source.matches("opened++").count(), 1, "{source}");
+    assert!(source.find("int opened") < source.find("void opens"), "{source}");
+}

@@ -4,5 +4,6 @@ mod engines;
 mod logging;
 mod repairs;
 mod script;
+mod standard;
 #[path = "../support/mod.rs"]
 mod support;

@@ -27,7 +27,11 @@ impl SetUp {
         }
         // A helper such as `signIn` gives no object. It is filed under the class, since any test of that may need it.
         let setters = offered.iter().filter(|block| block.kind == BlockKind::Ambient && block.clean_up.is_none());
-        usages.extend(setters.map(|block| Usage { builds: class.clone(), code: example(shared, class, block) }));
+        usages.extend(setters.map(|block| Usage {
+            builds: class.clone(),
+            code: example(shared, class, block),
+            is_slice: false,
+        }));
         Ok(SetUp {
             usages,
             fixtures: mockless_emit::render_fixtures(&module.index, &style, class.package(), &offered),
@@ -44,7 +48,8 @@ fn usage(shared: &SharedByAgents, class: &ClassName, block: &Block) -> Option<Us
     if is_made_up || block.clean_up.is_some() {
         return None;
     }
-    Some(Usage { builds: block.returns.class_name()?.clone(), code: example(shared, class, block) })
+    let is_slice = matches!(block.kind, BlockKind::Usage { .. } | BlockKind::Fixture { .. });
+    Some(Usage { builds: block.returns.class_name()?.clone(), code: example(shared, class, block), is_slice })
 }
 
 fn example(shared: &SharedByAgents, class: &ClassName, block: &Block) -> String {
