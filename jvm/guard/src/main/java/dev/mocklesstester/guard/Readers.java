@@ -33,6 +33,10 @@ final class Readers {
                 if (Names.isBystander(internalName(frame)) || source != null && isHousekeeping(frame, source, frames)) {
                     return null;
                 }
+                // A mock library names its classes by chance, and asks for the JDK's version.
+                if (source != null && SuiteHost.isOn() && SuiteHost.isTestTool(internalName(frame))) {
+                    return null;
+                }
                 if (source == null && isMailSettings(frame)) {
                     return null;
                 }

@@ -10,6 +10,20 @@ import java.net.UnknownHostException;
  * end with the JVM. Files, the network, processes, native code and {@code neverCall} are stopped as in any other.
  */
 public final class SuiteHost {
+    private static final String[] TEST_TOOLS = {
+        "org/junit/",
+        "junit/",
+        "org/opentest4j/",
+        "org/apiguardian/",
+        "org/hamcrest/",
+        "org/testng/",
+        "org/assertj/",
+        "org/mockito/",
+        "org/easymock/",
+        "org/objenesis/",
+        "net/bytebuddy/"
+    };
+
     private static volatile boolean isOn;
 
     private SuiteHost() {}
@@ -24,6 +38,11 @@ public final class SuiteHost {
     /** Whether the libraries' classes need the {@link Rewriter} too, which takes seconds for a framework. */
     public static boolean checksLibraries() {
         return NeverCall.isInUse();
+    }
+
+    /** Whether a class belongs to a test framework, an assertion library or a mock library. */
+    public static boolean isTestTool(String internalName) {
+        return Names.startsWithAny(internalName, TEST_TOOLS);
     }
 
     static boolean isOn() {

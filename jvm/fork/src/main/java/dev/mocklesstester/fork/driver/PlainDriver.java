@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.driver;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -34,8 +35,11 @@ public final class PlainDriver implements Driver {
                                 testClass.getDeclaredMethods())
                         .flatMap(Arrays::stream)
                         .flatMap(element -> Arrays.stream(element.getAnnotations()))
-                        .allMatch(annotation -> INERT_ANNOTATIONS.contains(
-                                annotation.annotationType().getName()));
+                        .allMatch(PlainDriver::isInert);
+    }
+
+    static boolean isInert(Annotation annotation) {
+        return INERT_ANNOTATIONS.contains(annotation.annotationType().getName());
     }
 
     @Override

@@ -65,6 +65,11 @@ public final class ClassPath extends URLClassLoader {
         isApplication = Arrays.stream(APPLICATION_FRAMEWORKS).anyMatch(this::isInJar);
     }
 
+    /** Whether the project has Spring, Hibernate or the like, whose jars take too long to be loaded more than once. */
+    public boolean isApplication() {
+        return isApplication;
+    }
+
     /** Says how the libraries that all loaders share are prepared. It must be called before any class is loaded. */
     public void shareLibraries(BiFunction<String, byte[], byte[]> weave) {
         libraries = new LibraryLoader(this, weave);

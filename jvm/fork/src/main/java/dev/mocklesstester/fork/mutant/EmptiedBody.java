@@ -15,7 +15,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** The {@link Mistake}s of a method that does nothing. It returns null, zero, false or, if it is fluent, itself. */
-final class EmptiedBody {
+public final class EmptiedBody {
     /** A method that ends in a call of a fluent one is fluent too. So many of these calls are followed. */
     private static final int MOST_DELEGATIONS = 3;
 
@@ -30,17 +30,30 @@ final class EmptiedBody {
         if (start == null) {
             return Optional.empty();
         }
-        Type result = Type.getReturnType(method.desc);
-        boolean isFluent = isFluent(owner, method, MOST_DELEGATIONS);
         int position = method.instructions.indexOf(start);
-        return Optional.of(new Mistake(MistakeKind.EMPTIED_BODY, owner.name, method, 0, position, code -> {
-            if (isFluent) {
-                code.visitVarInsn(Opcodes.ALOAD, 0);
-            } else if (result.getSort() != Type.VOID) {
-                pushDefault(result, code);
-            }
-            code.areturn(result);
-        }));
+        boolean isFluent = isFluent(owner, method);
+        return Optional.of(new Mistake(
+                MistakeKind.EMPTIED_BODY,
+                owner.name,
+                method,
+                0,
+                position,
+                code -> returnAtOnce(method, isFluent, code)));
+    }
+
+    /** Writes the whole of the emptied body. */
+    public static void returnAtOnce(MethodNode method, boolean isFluent, InstructionAdapter code) {
+        Type result = Type.getReturnType(method.desc);
+        if (isFluent) {
+            code.visitVarInsn(Opcodes.ALOAD, 0);
+        } else if (result.getSort() != Type.VOID) {
+            pushDefault(result, code);
+        }
+        code.areturn(result);
+    }
+
+    public static boolean isFluent(ClassNode owner, MethodNode method) {
+        return isFluent(owner, method, MOST_DELEGATIONS);
     }
 
     /** Returns the receiver or else the first argument that has the result's type, as {@code times(1)} might. */

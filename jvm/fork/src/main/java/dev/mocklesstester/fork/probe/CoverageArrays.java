@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.probe;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -11,6 +12,25 @@ public final class CoverageArrays {
 
     public static synchronized boolean[] of(long classId, int count) {
         return arrays.computeIfAbsent(classId, id -> new boolean[count]);
+    }
+
+    /** Returns the numbers of the probes that were hit, and clears them in the arrays that the classes hold. */
+    public static synchronized Map<Long, int[]> takeHits() {
+        Map<Long, int[]> hits = new TreeMap<>();
+        arrays.forEach((id, probes) -> {
+            int[] hit = new int[probes.length];
+            int count = 0;
+            for (int probe = 0; probe < probes.length; probe++) {
+                if (probes[probe]) {
+                    probes[probe] = false;
+                    hit[count++] = probe;
+                }
+            }
+            if (count > 0) {
+                hits.put(id, Arrays.copyOf(hit, count));
+            }
+        });
+        return hits;
     }
 
     /** Returns the arrays and forgets them. Loaded classes keep theirs, so measuring again needs a new loader. */

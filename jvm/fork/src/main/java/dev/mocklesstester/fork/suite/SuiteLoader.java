@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The whole test classpath in one loader, as in the build. Only the project's own classes count their steps. */
-final class SuiteLoader extends URLClassLoader {
+public final class SuiteLoader extends URLClassLoader {
     private static final ClassLoader OURS = SuiteLoader.class.getClassLoader();
     private static final String OUR_PACKAGES = "dev.mocklesstester.fork.";
 
@@ -36,7 +36,7 @@ final class SuiteLoader extends URLClassLoader {
 
     private final Map<String, byte[]> mutated = new ConcurrentHashMap<>();
 
-    SuiteLoader(List<String> entries) throws MalformedURLException {
+    public SuiteLoader(List<String> entries) throws MalformedURLException {
         super(new URL[0], getPlatformClassLoader());
         for (String entry : entries) {
             addURL(Path.of(entry).toUri().toURL());
@@ -49,7 +49,7 @@ final class SuiteLoader extends URLClassLoader {
     }
 
     /** Returns a class as it was compiled, or null if there is no such class. The name may be binary or internal. */
-    byte[] original(String name) {
+    public byte[] original(String name) {
         URL file = locate(name);
         return file == null ? null : read(file);
     }
@@ -100,7 +100,8 @@ final class SuiteLoader extends URLClassLoader {
         return defineClass(name, bytes, 0, bytes.length, new CodeSource(entry, (CodeSigner[]) null));
     }
 
-    private URL folderOf(URL classFile) {
+    /** Returns the entry of the classpath that holds this class file. */
+    public URL folderOf(URL classFile) {
         for (URL entry : getURLs()) {
             if (classFile.getPath().startsWith(entry.getPath())) {
                 return entry;

@@ -1,6 +1,8 @@
 package dev.mocklesstester.fork.driver.framework;
 
 import dev.mocklesstester.fork.driver.FrameworkDriver;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,7 +38,34 @@ public final class Junit4Driver implements FrameworkDriver {
         runMatching(testClass, test -> methods.contains(test.getMethodName()), listener);
     }
 
+    @Override
+    public void runInOrder(Class<?> testClass, List<String> ids, Listener listener) {
+        Comparator<Description> byPosition =
+                Comparator.comparing(test -> test.isTest() ? ids.indexOf(nameOf(test)) : 0);
+        Runner runner = matching(testClass, test -> ids.contains(nameOf(test)))
+                .sortWith(byPosition)
+                .getRunner();
+        Map<String, String> planned = new LinkedHashMap<>();
+        collect(runner.getDescription(), planned);
+        if (ids.size() == 1 || List.copyOf(planned.keySet()).equals(ids)) {
+            run(runner, listener);
+        } else {
+            // JUnit 3 and @FixMethodOrder ignore a sorter, so only separate runs can have another order.
+            ids.forEach(id -> runListed(testClass, id, listener));
+        }
+    }
+
     private static void runMatching(Class<?> testClass, Predicate<Description> isSelected, Listener listener) {
+        run(matching(testClass, isSelected).getRunner(), listener);
+    }
+
+    private static void run(Runner runner, Listener listener) {
+        RunNotifier notifier = new RunNotifier();
+        notifier.addListener(new Relay(listener));
+        runner.run(notifier);
+    }
+
+    private static Request matching(Class<?> testClass, Predicate<Description> isSelected) {
         Filter selected = new Filter() {
             @Override
             public boolean shouldRun(Description test) {
@@ -50,9 +79,7 @@ public final class Junit4Driver implements FrameworkDriver {
                 return "the selected tests";
             }
         };
-        RunNotifier notifier = new RunNotifier();
-        notifier.addListener(new Relay(listener));
-        Request.aClass(testClass).filterWith(selected).getRunner().run(notifier);
+        return Request.aClass(testClass).filterWith(selected);
     }
 
     private static void collect(Description test, Map<String, String> tests) {

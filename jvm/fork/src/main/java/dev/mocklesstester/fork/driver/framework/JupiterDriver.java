@@ -1,17 +1,23 @@
 package dev.mocklesstester.fork.driver.framework;
 
 import dev.mocklesstester.fork.driver.FrameworkDriver;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestEngine;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -63,6 +69,29 @@ public final class JupiterDriver implements FrameworkDriver {
                 .sorted(Comparator.comparing(method -> methods.indexOf(method.getName())))
                 .forEach(method -> request.selectors(DiscoverySelectors.selectMethod(testClass, method)));
         launcher.execute(request.build(), new Relay(listener));
+    }
+
+    @Override
+    public void runInOrder(Class<?> testClass, List<String> ids, Listener listener) {
+        LauncherDiscoveryRequestBuilder request = request();
+        ids.forEach(id -> request.selectors(DiscoverySelectors.selectUniqueId(id)));
+        Set<TestDescriptor> sorted = new HashSet<>();
+        // A filter is the one place that sees the tests after the class's own orderer has.
+        PostDiscoveryFilter sorter = test -> {
+            if (ids.contains(test.getUniqueId().toString())) {
+                test.getParent().filter(sorted::add).ifPresent(parent -> sort(parent, ids));
+            }
+            return FilterResult.included("it was asked for");
+        };
+        launcher.execute(request.filters(sorter).build(), new Relay(listener));
+    }
+
+    private static void sort(TestDescriptor parent, List<String> ids) {
+        List<TestDescriptor> children = new ArrayList<>(parent.getChildren());
+        children.sort(
+                Comparator.comparing(test -> ids.indexOf(test.getUniqueId().toString())));
+        children.forEach(parent::removeChild);
+        children.forEach(parent::addChild);
     }
 
     /** Turns off parallel runs, so that an effect can be blamed on one test, and time limits, which we set. */

@@ -6,9 +6,13 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.testng.IMethodInstance;
+import org.testng.IMethodInterceptor;
 import org.testng.ITestContext;
 import org.testng.ITestNGListener;
 import org.testng.ITestResult;
@@ -42,7 +46,26 @@ public final class TestNgDriver implements FrameworkDriver {
     }
 
     @Override
+    public void runInOrder(Class<?> testClass, List<String> ids, Listener listener) {
+        List<String> methods = new ArrayList<>();
+        ids.forEach(id -> methods.add(id.substring(id.indexOf('#') + 1)));
+        IMethodInterceptor sorter = (tests, context) -> {
+            List<IMethodInstance> sorted = new ArrayList<>(tests);
+            sorted.sort(Comparator.comparing(
+                    test -> methods.indexOf(test.getMethod().getMethodName())));
+            return sorted;
+        };
+        TestNG testNg = prepare(testClass, methods, listener);
+        addListener(testNg, sorter);
+        testNg.run();
+    }
+
+    @Override
     public void run(Class<?> testClass, List<String> methods, Listener listener) {
+        prepare(testClass, methods, listener).run();
+    }
+
+    private static TestNG prepare(Class<?> testClass, List<String> methods, Listener listener) {
         XmlClass selected = new XmlClass(testClass);
         methods.forEach(method -> selected.getIncludedMethods().add(new XmlInclude(method)));
         XmlSuite suite = new XmlSuite();
@@ -52,7 +75,7 @@ public final class TestNgDriver implements FrameworkDriver {
         testNg.setServiceLoaderClassLoader(new URLClassLoader(new URL[0], null));
         testNg.setXmlSuites(List.of(suite));
         addListener(testNg, new Relay(listener));
-        testNg.run();
+        return testNg;
     }
 
     /** Up to 6.9.10 at least, TestNG has only the {@code addListener(Object)} that was later deprecated. */

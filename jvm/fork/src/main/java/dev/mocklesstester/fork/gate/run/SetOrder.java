@@ -1,7 +1,6 @@
 package dev.mocklesstester.fork.gate.run;
 
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,14 +12,14 @@ import java.util.SplittableRandom;
  */
 final class SetOrder {
     private final SplittableRandom random = new SplittableRandom(0);
-    private final List<Salt> salts = new ArrayList<>();
+    private final List<StaticField> salts = new ArrayList<>();
     private boolean reversed;
 
     SetOrder() {
         try {
             for (Field field : Class.forName("java.util.ImmutableCollections").getDeclaredFields()) {
                 if (List.of("SALT", "SALT32L", "REVERSE").contains(field.getName())) {
-                    salts.add(new Salt(field));
+                    salts.add(new StaticField(field));
                 }
             }
         } catch (ReflectiveOperationException e) {
@@ -32,7 +31,7 @@ final class SetOrder {
     void change() throws ReflectiveOperationException {
         reversed = !reversed;
         int magnitude = random.nextInt(1, Integer.MAX_VALUE);
-        for (Salt salt : salts) {
+        for (StaticField salt : salts) {
             if (salt.type == boolean.class) {
                 salt.set(reversed);
             } else if (salt.type == long.class) {
@@ -40,31 +39,6 @@ final class SetOrder {
             } else {
                 salt.set(reversed ? -magnitude : magnitude);
             }
-        }
-    }
-
-    /** A static final field, which only {@code Unsafe} can set. */
-    private static final class Salt {
-        final Class<?> type;
-        private final Object unsafe;
-        private final Object base;
-        private final Object offset;
-        private final Method put;
-
-        Salt(Field field) throws ReflectiveOperationException {
-            Class<?> unsafeClass = Class.forName("sun.misc.Unsafe");
-            Field instance = unsafeClass.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            unsafe = instance.get(null);
-            type = field.getType();
-            base = unsafeClass.getMethod("staticFieldBase", Field.class).invoke(unsafe, field);
-            offset = unsafeClass.getMethod("staticFieldOffset", Field.class).invoke(unsafe, field);
-            String name = type == boolean.class ? "putBoolean" : type == long.class ? "putLong" : "putInt";
-            put = unsafeClass.getMethod(name, Object.class, long.class, type);
-        }
-
-        void set(Object value) throws ReflectiveOperationException {
-            put.invoke(unsafe, base, offset, value);
         }
     }
 }
