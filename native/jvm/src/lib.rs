@@ -1,5 +1,6 @@
 //! The JVMs that a run forks: how they are started under the guard, and what can be asked of them.
 
+pub mod check;
 pub mod launch;
 pub mod source;
 pub mod worker;

@@ -27,6 +27,7 @@ use cache::{FailedSearch, StoredKills};
 pub use existing_kills::{ExistingKills, MutantStatus};
 use runner::{Budget, MutantRunner};
 pub use score::{Kills, Spare};
+pub use suite::needs;
 use suite::needs::Need;
 use suite_kills::SuiteKills;
 

@@ -21,6 +21,8 @@ mod size;
 mod summary;
 mod text;
 mod trace;
+mod traced;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,9 +42,10 @@ pub use focus::Scope;
 pub use inputs::Input;
 pub use measures::{Fixture, Test, TestClass};
 pub use mocks::Mock;
-pub use recipes::Way;
+pub use recipes::{Way, code_to_build};
 pub use sequences::Sequence;
 pub use summary::{Comparison, FixtureSummary, Percentiles, Summary};
+pub use traced::{Callee, FoundTest, Site, TracedCall, TracedTest, with_tests};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -86,6 +89,13 @@ pub struct Problem {
     pub reason: String,
 }
 
+impl Problem {
+    fn of_syntax(path: &str, tree: &Tree) -> Option<Problem> {
+        let reason = format!("the parser cannot read the declaration at line {}", tree.first_error()?);
+        Some(Problem { path: path.to_owned(), reason })
+    }
+}
+
 pub fn profile(project: Project) -> Profile {
     let knowledge = project.knowledge;
     let mut profile = with_deep_stack(|| measure(project));
@@ -105,8 +115,7 @@ fn measure(project: Project) -> Profile {
     for Source { path, text } in project.tests {
         match Tree::parse(text) {
             Ok(tree) => {
-                let reason = |line| format!("the parser cannot read the declaration at line {line}");
-                problems.extend(tree.first_error().map(|line| Problem { path: path.clone(), reason: reason(line) }));
+                problems.extend(Problem::of_syntax(&path, &tree));
                 let generated = (project.generated)(&path, &tree);
                 files.push(File::new(path, generated, tree, index));
             }

@@ -1,12 +1,16 @@
 //! How a test could build a real object of a class.
 
+use std::collections::BTreeSet;
+
 use mockless_analysis::Knowledge;
 use mockless_index::ClassIndex;
 use mockless_java::frameworks::has_word;
+use mockless_java::tokens;
 use mockless_model::{BlockKind, ClassInfo, ClassName, MethodInfo, Nesting, Origin, Type};
 use serde::Serialize;
 
 use crate::names::starts_with_word;
+use crate::values::Values;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,7 +33,7 @@ const PLAIN_PACKAGES: &str =
 
 /// A way to build the class in this package. A constructor or factory counts only if its arguments can be built.
 pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> Option<(Way, String)> {
-    let mut search = Search { index: knowledge.index(), package, open: Vec::new(), tries: 0 };
+    let mut search = Search { index: knowledge.index(), package, open: Vec::new(), tries: 0, values: None };
     search.build(class).or_else(|| {
         knowledge.index().class(class).filter(|info| info.origin != Origin::Jdk)?;
         knowledge.usages(class).into_iter().find_map(|block| match block.kind {
@@ -39,12 +43,25 @@ pub(crate) fn find(knowledge: &Knowledge, class: &ClassName, package: &str) -> O
     })
 }
 
+/// An expression that builds the class in this package, with plain values for arguments, and the classes that it names.
+pub fn code_to_build(index: &ClassIndex, class: &ClassName, package: &str) -> Option<(String, BTreeSet<ClassName>)> {
+    let mut search = Search { index, package, open: Vec::new(), tries: 0, values: Some(Values::default()) };
+    let code = search.values.as_mut()?.of_jdk(class).or_else(|| Some(search.build(class)?.1))?;
+    // The search also notes the classes of the ways that it gave up.
+    let words = tokens::words(&code);
+    let is_named = |class: &ClassName| class.local().split('$').all(|part| words.contains(part));
+    let named = search.values?.classes.into_iter().filter(is_named).collect();
+    Some((code, named))
+}
+
 struct Search<'a> {
     index: &'a ClassIndex,
     package: &'a str,
     /// The classes that are being built. They are not offered as their own arguments.
     open: Vec<ClassName>,
     tries: usize,
+    /// Writes the plain arguments. Without it, their types stand in for them.
+    values: Option<Values>,
 }
 
 impl Search<'_> {
@@ -54,15 +71,29 @@ impl Search<'_> {
         }
         let info = self.index.class(class)?;
         self.open.push(class.clone());
-        let is_function = self.index.functional_method(&Type::Class(class.clone(), Vec::new())).is_some()
-            && (info.origin == Origin::Jdk || info.annotations.iter().any(|it| it.is("java/lang/FunctionalInterface")));
-        let recipe = if is_function {
-            Some((Way::Lambda, "a lambda".to_owned()))
-        } else {
-            self.directly(&info).or_else(|| Some((Way::Implementation, self.implementation(&info)?)))
+        let is_function =
+            info.origin == Origin::Jdk || info.annotations.iter().any(|it| it.is("java/lang/FunctionalInterface"));
+        let function = self.index.functional_method(&Type::Class(class.clone(), Vec::new()));
+        let recipe = match function {
+            Some(method) if is_function => self.lambda(&method.info).map(|how| (Way::Lambda, how)),
+            _ => self.directly(&info).or_else(|| Some((Way::Implementation, self.implementation(&info)?))),
         };
         self.open.pop();
         recipe
+    }
+
+    fn lambda(&mut self, method: &MethodInfo) -> Option<String> {
+        if self.values.is_none() {
+            return Some("a lambda".to_owned());
+        }
+        let params: Vec<String> = (1..=method.params.len()).map(|number| format!("argument{number}")).collect();
+        let body = match &method.returns {
+            Type::Void => "{}".to_owned(),
+            // What a type variable stands for is known only where the lambda is written.
+            ty if ty.has_variables() => "null".to_owned(),
+            ty => self.argument(ty, None)?,
+        };
+        Some(format!("({}) -> {body}", params.join(", ")))
     }
 
     fn directly(&mut self, class: &ClassInfo) -> Option<(Way, String)> {
@@ -85,7 +116,10 @@ impl Search<'_> {
         makers.sort_by_key(|maker| (maker.deprecated, !maker.is_constructor(), maker.params.len()));
         makers.into_iter().find_map(|maker| {
             self.tries += 1;
-            let arguments = maker.params.iter().map(|param| self.argument(&param.ty));
+            if let Some(values) = &mut self.values {
+                values.classes.insert(class.name.clone());
+            }
+            let arguments = maker.params.iter().map(|param| self.argument(&param.ty, param.name.as_deref()));
             let (name, arguments) =
                 (class.name.local().replace('$', "."), arguments.collect::<Option<Vec<_>>>()?.join(", "));
             Some(if maker.is_constructor() {
@@ -120,11 +154,16 @@ impl Search<'_> {
         names
     }
 
-    fn argument(&mut self, ty: &Type) -> Option<String> {
+    fn argument(&mut self, ty: &Type, name: Option<&str>) -> Option<String> {
+        if let Some(values) = &mut self.values {
+            let plain = values.of(self.index, ty, name);
+            let class = ty.class_name().filter(|_| self.tries < MAX_TRIES);
+            return plain.or_else(|| Some(self.build(class?)?.1));
+        }
         match ty {
             Type::Primitive(primitive) => Some(primitive.keyword().to_owned()),
             Type::Array(element) => {
-                self.argument(element).map(|it| if it.ends_with(')') { format!("{{{it}}}") } else { it + "[]" })
+                self.argument(element, None).map(|it| if it.ends_with(')') { format!("{{{it}}}") } else { it + "[]" })
             }
             Type::Class(class, _) if self.is_plain(class) => Some(class.local().replace('$', ".")),
             Type::Class(class, _) if self.tries < MAX_TRIES => self.build(class).map(|(_, how)| how),

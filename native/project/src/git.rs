@@ -1,4 +1,4 @@
-//! What git knows of the main sources. A file is named by its path below its source root, with slashes.
+//! What git knows of the sources. A file is named by its path below its source root, with slashes.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -30,6 +30,15 @@ pub type Changes = BTreeMap<String, Vec<RangeInclusive<u32>>>;
 
 /// Returns the lines that have changed since `HEAD` and the revision diverged, committed or not.
 pub fn changes_since(project: &ProjectModel, revision: &str) -> Result<Changes, EngineError> {
+    changes_below(project, roots(project), revision)
+}
+
+/// Is like [`changes_since`], for the files below other folders, such as the roots of the tests.
+pub fn changes_below<'a>(
+    project: &ProjectModel,
+    roots: impl Iterator<Item = &'a Path>,
+    revision: &str,
+) -> Result<Changes, EngineError> {
     let base = git(&project.base_dir, &["merge-base", "--end-of-options", revision, "HEAD"]).map_err(|why| {
         EngineError::Input(format!(
             "{{option:since}} is '{revision}', but git cannot compare the checkout with that: {why}. Name a commit, \
@@ -37,7 +46,7 @@ pub fn changes_since(project: &ProjectModel, revision: &str) -> Result<Changes, 
         ))
     })?;
     let mut changes = Changes::new();
-    for root in roots(project) {
+    for root in roots {
         changes.extend(changes_in(root, base.trim()).map_err(|why| {
             let root = root.display();
             EngineError::Input(format!("git cannot say what changed in {root}: {why}. Leave out {{option:since}}."))

@@ -4,6 +4,8 @@ mod course;
 mod phrases;
 mod vocabulary;
 
+pub use vocabulary::words;
+
 use std::ops::RangeInclusive;
 
 use mockless_java::syntax::{Kind, Node, Role, Tree};

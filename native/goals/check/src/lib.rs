@@ -1,16 +1,44 @@
-//! The `check` goal: judges tests that anyone wrote, and changes nothing.
+//! The `check` goal: judges tests that anyone wrote, and changes nothing. `source` reads them, `runs` runs them, and
+//! `verdict` puts the two together.
+
+mod problem;
+mod report;
+mod runs;
+mod select;
+mod source;
+mod test;
+mod verdict;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use mockless_module::Module;
+use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Events, Settings};
 
+use runs::Jvms;
+use select::Selection;
+
+/// Judges the tests that `globs` name, writes `check.json` and `check.sarif`, and prints a summary.
 pub fn run(
-    _settings: Settings,
-    _tests: &[String],
-    _start: Instant,
-    _events: Events,
-    _cancel: &AtomicBool,
+    settings: Settings,
+    globs: &[String],
+    start: Instant,
+    events: Events,
+    cancel: &AtomicBool,
 ) -> Result<(), EngineError> {
-    Err(EngineError::Input("This build of the engine lacks the goal check.".to_owned()))
+    let selection = Selection::new(&settings, globs)?;
+    let jvms = Jvms::new(&settings, cancel);
+    let read = || {
+        let module = Module::open(&settings, cancel)?;
+        let found = source::find(&module, &selection)?;
+        Ok::<_, EngineError>((module, found))
+    };
+    let (module, found) = if selection.is_empty() { read()? } else { jvms.start_during(read)?? };
+    tracing::debug!(tests = found.tests.len(), elapsed = ?start.elapsed(), "read the tests");
+
+    let deadline = Deadline::after(start, settings.limits.max_seconds);
+    let mut seen = runs::observe(&module, &found.tests, &jvms, deadline)?;
+    seen.notes.extend(found.notes);
+    report::publish(&settings, &verdict::report(&found.tests, seen), events)
 }

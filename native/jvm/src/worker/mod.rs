@@ -20,6 +20,7 @@ use crate::launch::{Jvm, Launch, Lost, Surroundings};
 use codes::{Command, Status};
 pub use database::{DatabaseCall, DatabaseTrial};
 pub use session::{Loaded, Session, test_methods};
+pub(crate) use suite::suite_arguments;
 pub use suite::{SuiteJvm, SuiteMutant};
 pub use versions::{ClassOutline, Mark, MarkPlace, Marks, MethodOutline, Piece};
 use wire::{Frame, Reader};

@@ -4,7 +4,7 @@
 use std::sync::atomic::AtomicBool;
 
 use mockless_model::ClassName;
-use mockless_project::{EngineError, Settings};
+use mockless_project::{EngineError, ProjectModel, Settings};
 
 use super::codes::Command;
 use super::test_methods::{Limits, Run, TestClass, TestMethod, read_run};
@@ -49,17 +49,12 @@ impl<'a> SuiteJvm<'a> {
     /// Starts the JVM, and returns the mutants of these classes. Those of one class are in the order that a worker gives.
     pub fn start(&mut self, classes: &[ClassName]) -> Result<Vec<SuiteMutant>, Failure> {
         let project = &self.settings.project;
-        let is_agent = |name: &str| name.starts_with(MOCKING_AGENT) && name.ends_with(".jar");
-        let mut jars = project.test_runtime_classpath.iter().filter(|entry| entry.is_file());
-        let agent = jars.find(|jar| jar.file_name().is_some_and(|name| is_agent(&name.to_string_lossy())));
-        let mut jvm_args = vec![NO_BOOT_LOGGING.to_owned()];
-        jvm_args.extend(agent.map(|jar| format!("-javaagent:{}", jar.display())));
         let launch = Launch {
             settings: self.settings,
             jar: "fork.jar",
             main_class: "dev.mocklesstester.fork.suite.Suite",
             name: "suite",
-            jvm_args,
+            jvm_args: suite_arguments(project),
             surroundings: Surroundings::default(),
         };
         self.jvm = Some(Jvm::start(&launch).map_err(|error| Failure::Lost(error.to_string()))?);
@@ -96,4 +91,14 @@ impl<'a> SuiteJvm<'a> {
             Err(Failure::Fatal(error)) => Err(error),
         }
     }
+}
+
+/// The arguments that a JVM needs to run tests with Mockito or Spring under the guard.
+pub(crate) fn suite_arguments(project: &ProjectModel) -> Vec<String> {
+    let is_agent = |name: &str| name.starts_with(MOCKING_AGENT) && name.ends_with(".jar");
+    let mut jars = project.test_runtime_classpath.iter().filter(|entry| entry.is_file());
+    let agent = jars.find(|jar| jar.file_name().is_some_and(|name| is_agent(&name.to_string_lossy())));
+    let mut arguments = vec![NO_BOOT_LOGGING.to_owned()];
+    arguments.extend(agent.map(|jar| format!("-javaagent:{}", jar.display())));
+    arguments
 }

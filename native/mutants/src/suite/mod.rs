@@ -1,7 +1,7 @@
 //! The existing tests that use Mockito, Spring or the like. They meet the mutants of all targets in one JVM and one go,
 //! because their frameworks take longer to start than a class's whole turn.
 
-pub(crate) mod needs;
+pub mod needs;
 mod runner;
 
 use std::collections::BTreeSet;

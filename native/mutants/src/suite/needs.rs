@@ -7,7 +7,7 @@ use mockless_model::{ClassName, Origin};
 
 /// What a test class needs, from the cheapest to start up to what the guard never gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Need {
+pub enum Need {
     /// A library that takes seconds to load, or a Java agent. The test calls the code that it names.
     Library,
     /// A container, through which the test may reach classes that it does not name.
@@ -38,7 +38,7 @@ const NEEDS: [(&str, Need); 16] = [
 const SPRING_BOOT_TEST: &str = "org/springframework/boot/test/context/SpringBootTest";
 
 /// Returns those of the test classes that need more than a worker offers.
-pub(crate) fn of(test_classes: &[ClassName], index: &ClassIndex) -> BTreeMap<ClassName, Need> {
+pub fn of(test_classes: &[ClassName], index: &ClassIndex) -> BTreeMap<ClassName, Need> {
     if test_classes.is_empty() {
         return BTreeMap::new();
     }

@@ -37,7 +37,7 @@ impl<'a> Tracer<'_, 'a> {
             Some(name) => {
                 self.invoke(&CallSite { node, name: name.text(), receiver: Some(receiver), arguments: Vec::new() })
             }
-            None => self.construct(self.heap.class_of(&receiver), &[]),
+            None => self.construct(node, self.heap.class_of(&receiver), &[]),
         };
         self.heap.derive(None, &[result])
     }
@@ -50,17 +50,18 @@ impl<'a> Tracer<'_, 'a> {
         if is_of_jmockit("Verifications") || is_of_jmockit("Expectations") {
             self.record_assertion(assertions::AssertionKind::Interaction);
         }
-        let object = self.construct(class, &arguments);
+        let object = self.construct(node, class, &arguments);
         self.visit_all(node.members());
         object
     }
 
-    fn construct(&mut self, class: Option<ClassName>, arguments: &[Value]) -> Value {
+    fn construct(&mut self, node: Node<'a>, class: Option<ClassName>, arguments: &[Value]) -> Value {
         let party = self.party(class.as_ref());
         self.trace.inputs.extend(inputs::read_by(class.as_ref(), "new").filter(|_| party != Party::Application));
         let sources = self.pass(party, arguments);
         let result = self.heap.add(ObjectKind::Own, class.clone(), sources);
-        let call = Call { class, party, name: "new", arguments: arguments.len(), form: Form::Constructor, result };
+        let (file, arguments) = (self.file(), arguments.len());
+        let call = Call { file, node, class, party, name: "new", arguments, form: Form::Constructor, result };
         self.trace.steps.push(Step::Call(call));
         Value::Object(result)
     }
@@ -91,7 +92,8 @@ impl<'a> Tracer<'_, 'a> {
         self.heap.objects[result].maker.clone_from(&class);
         // Do not record matchers and assumptions as calls. They are part of the check, not of the code under test.
         if !matches!(party, Party::Framework(Category::Core | Category::Assertion)) {
-            let call = Call { class, party, name: site.name, arguments: site.arguments.len(), form, result };
+            let (file, node, arguments) = (self.file(), site.node, site.arguments.len());
+            let call = Call { file, node, class, party, name: site.name, arguments, form, result };
             self.trace.steps.push(Step::Call(call));
         }
         Value::Object(result)

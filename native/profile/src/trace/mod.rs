@@ -49,6 +49,8 @@ pub(crate) enum Step<'a> {
 }
 
 pub(crate) struct Call<'a> {
+    pub file: &'a File,
+    pub node: Node<'a>,
     pub class: Option<ClassName>,
     pub party: Party,
     pub name: &'a str,

@@ -1,0 +1,231 @@
+//! Whether a test's assertions can fail at all, and whether they say enough.
+
+use mockless_java::assertion::{Assertion, Check, SETTING_LINKS, Strength};
+use mockless_java::frameworks::has_word;
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{Literal, Origin, Type};
+use mockless_profile::{AssertionKind, Callee, Site};
+
+use super::body::{Body, problem_at, quoted};
+use super::shape::{is_alike, is_constant, resolved};
+use crate::problem::Code;
+use crate::test::Reading;
+
+/// The words by which a name says that comparing a value with itself, or a call with the same call, is the point.
+const ABOUT_SAMENESS: &str = "reflexive reflexivity itself self equals equality equal hash hashcode consistent \
+    consistency stable cache cached caches idempotent deterministic repeatable singleton twice same";
+const ABOUT_SIZE: &str = "size sizes count counts length number many empty one two three single all";
+const ABOUT_TYPE: &str = "type types instance instanceof class implements serializable kind";
+const BROAD_EXCEPTIONS: &str = "Exception Throwable RuntimeException";
+
+pub fn read(body: &Body, reading: &mut Reading) {
+    reading.asserts = body.trace.assertions > 0;
+    reading.expects_exception = body.expects_exception();
+    reading.problems.extend(body.assertions.iter().filter_map(|(site, it)| broad_exception(body, *site, it)));
+    let is_named = |(site, _): &&(Site, Assertion)| site.node.is(Kind::Assert) || site.node.name().starts_with("assert");
+    // `fail()` is meant not to be reached, and an expected exception may come before any assertion.
+    let may_pass_without = body.assertions.iter().any(|(site, it)| {
+        marks_unreachable(*site, it) || site.node.name() == "fail" || site.node.is(Kind::Annotation)
+    });
+    if !may_pass_without && !reading.expects_exception && !body.has_other_checks() {
+        reading.first_assertion =
+            body.assertions.iter().find(is_named).map(|(site, _)| (site.path.to_owned(), site.node.line()));
+    }
+    if body.has_other_checks() {
+        return;
+    }
+    let Some((first, _)) = body.assertions.first() else {
+        let is_timed = body.trace.assertion_kinds.contains_key(&AssertionKind::Timeout);
+        let uses_framework = body.trace.calls.iter().any(|call| call.callee == Callee::Framework);
+        let has_unread = body.trace.assertions > 0 && !is_timed;
+        let is_empty = body.found.method.node.child(Role::Body).is_some_and(|it| it.first().is_none());
+        // Spring's `contextLoads` is empty on purpose.
+        let is_meant = if is_empty { body.says("loads") } else { is_timed || body.is_about_not_throwing() };
+        reading.is_silent = !has_unread && !uses_framework && !is_meant;
+        return;
+    };
+    let telling: Vec<&(Site, Assertion)> = body.assertions.iter().filter(|(at, it)| !is_vacuous(body, *at, it)).collect();
+    let Some((site, _)) = telling.first() else {
+        let message = format!("{} holds whatever the code does.", quoted(whole(first.node)));
+        return reading.problems.push(problem_at(*first, Code::Tautology, message));
+    };
+    let only = |what: &str| problem_at(*site, Code::WeakAssertion, format!("It asserts only {what}."));
+    let all = |test: &dyn Fn(Site, &Assertion) -> bool| telling.iter().all(|(site, it)| test(*site, it));
+    if all(&is_not_null) {
+        if !body.is_about_not_throwing() {
+            reading.problems.push(only("that a value is not null"));
+        }
+    } else if all(&|site, it| is_not_null(site, it) || is_of_type(it)) && !body.says(ABOUT_TYPE) {
+        reading.if_it_adds_nothing.push(only("the type of a value"));
+    } else if all(&|site, it| is_not_null(site, it) || is_not_empty(site, it)) && !body.says("empty") {
+        reading.if_it_adds_nothing.push(only("that a value is not empty"));
+    } else if all(&|site, it| is_not_null(site, it) || is_of_size(body, site, it)) && !body.says(ABOUT_SIZE) {
+        reading.if_it_adds_nothing.push(only("the size of a collection"));
+    }
+}
+
+/// The call with all that is chained to it.
+pub fn whole(call: Node) -> Node {
+    mockless_java::assertion::links(call).pop().unwrap_or(call)
+}
+
+/// Whether it is `assertTrue(false)` or the like, which stands for `fail()`.
+pub fn marks_unreachable(site: Site, assertion: &Assertion) -> bool {
+    let actual = assertion.actual.map(|it| resolved(site.at(it)).node.kind());
+    matches!((assertion.check, actual), (Check::True, Some(Kind::False)) | (Check::False, Some(Kind::True)))
+}
+
+fn is_vacuous(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    if assertion.strength == Strength::Vacuous {
+        return site.node.parent().is_some_and(|it| it.is(Kind::ExprStmt)) && site.node.arguments().count() == 1;
+    }
+    let Some(actual) = assertion.actual.map(|it| site.at(it)) else { return false };
+    let checks = assertion.links.iter().filter(|link| !has_word(SETTING_LINKS, link.name())).count();
+    if checks > 1 || checks < assertion.links.len() && assertion.message.is_none() || marks_unreachable(site, assertion) {
+        return false;
+    }
+    let value = resolved(actual);
+    let condition = site.node.arguments().find(|it| it.contains(actual.node.id) && *it != actual.node);
+    match assertion.check {
+        Check::Throws | Check::DoesNotThrow | Check::Fails | Check::Unknown => false,
+        _ if is_constant(actual) && assertion.expected.is_none_or(|it| is_constant(site.at(it))) => true,
+        Check::True => always_holds(body, value),
+        Check::Equals | Check::Relates if assertion.strength == Strength::Exact => {
+            let expected = assertion.expected.map(|it| unwrapped(site.at(it)));
+            expected.is_some_and(|expected| is_same_value(body, actual, expected))
+        }
+        _ if assertion.expectation == "not null" => is_never_null(value),
+        _ if assertion.expectation == "a Object" => true,
+        // `assertTrue(x > 0)` is read as a description of `x`.
+        _ => condition.is_some_and(|it| always_holds(body, site.at(it))),
+    }
+}
+
+/// The value inside Hamcrest's `is(equalTo(value))`.
+fn unwrapped(expected: Site) -> Site {
+    let is_matcher = expected.node.is(Kind::Call) && expected.node.name() == "equalTo";
+    expected.at(expected.node.arguments().next().filter(|_| is_matcher).unwrap_or(expected.node))
+}
+
+fn is_never_null(value: Site) -> bool {
+    matches!(value.node.kind(), Kind::New | Kind::NewArray | Kind::Lambda | Kind::ClassLiteral | Kind::This)
+        || matches!(value.facts.ty(value.node), Some(Type::Primitive(_)))
+}
+
+fn always_holds(body: &Body, condition: Site) -> bool {
+    let node = resolved(condition).node;
+    if node.is(Kind::Call) && node.name() == "equals" {
+        let operands = node.child(Role::Object).zip(node.arguments().next());
+        return operands.is_some_and(|(one, other)| is_same_value(body, condition.at(one), condition.at(other)));
+    }
+    let (Kind::Binary, Some(left), Some(right)) = (node.kind(), node.child(Role::Left), node.child(Role::Right)) else {
+        return node.is(Kind::True);
+    };
+    let (left, right) = (condition.at(left.without_parens()), condition.at(right.without_parens()));
+    let is_size = |value: Site| is_size(resolved(value).node);
+    match (node.operator(), right.node.literal()) {
+        ("||", _) => always_holds(body, left) || always_holds(body, right) || are_opposites(left, right.node),
+        ("&&", _) => always_holds(body, left) && always_holds(body, right),
+        (">=", Some(Literal::Int(..=0))) | (">", Some(Literal::Int(..=-1))) if is_size(left) => true,
+        ("!=", Some(Literal::Null)) => is_never_null(resolved(left)),
+        ("==" | "<=" | ">=", _) if is_same_value(body, left, right) => true,
+        _ => matches!((node.operator(), right.node.text()), ("<=", max) | (">=", max) if is_bound(node.operator(), max)),
+    }
+}
+
+fn is_bound(operator: &str, constant: &str) -> bool {
+    let ending = if operator == "<=" { "MAX_VALUE" } else { "MIN_VALUE" };
+    ["Integer.", "Long."].iter().any(|class| constant.strip_prefix(class) == Some(ending))
+}
+
+fn are_opposites(one: Site, other: Node) -> bool {
+    let negates = |negation: Node, plain: Node| {
+        let operand = negation.child(Role::Operand).filter(|_| negation.operator() == "!");
+        operand.is_some_and(|operand| operand.without_parens().one_line() == plain.one_line())
+    };
+    let side = |node: Node, role| node.child(role).map(Node::one_line);
+    let mut operators = [one.node.operator(), other.operator()];
+    operators.sort_unstable();
+    let is_split = matches!(operators, ["!=", "=="] | ["<", ">="] | ["<=", ">"] | ["<=", ">="])
+        && [Role::Left, Role::Right].into_iter().all(|role| side(one.node, role) == side(other, role));
+    is_split || negates(one.node, other) || negates(other, one.node)
+}
+
+/// Whether two operands are one variable, or the same call twice with nothing in between.
+fn is_same_value(body: &Body, one: Site, other: Site) -> bool {
+    let (first, second) = (resolved(one), resolved(other));
+    if body.says(ABOUT_SAMENESS) {
+        return false;
+    }
+    if first.node == second.node {
+        return true;
+    }
+    // Two objects that are made alike test their class's `equals`.
+    let is_plain = matches!(first.node.kind(), Kind::Name | Kind::FieldAccess) || !body.is_of_project(first);
+    let (start, end) = (first.node.id.min(second.node.id), one.node.id.max(other.node.id));
+    let is_operand = |id| first.node.contains(id) || second.node.contains(id);
+    let acts = |node: Node| matches!(node.kind(), Kind::Call | Kind::New | Kind::Assign | Kind::Update);
+    let mut between = (start..end).map(|id| one.node.tree().node(id)).filter(|node| !node.contains(one.node.id));
+    let is_undisturbed = !between.any(|node| acts(node) && !is_operand(node.id) && !node.contains(other.node.id));
+    is_plain && is_undisturbed && is_alike(first, second.node)
+}
+
+fn is_not_null(site: Site, assertion: &Assertion) -> bool {
+    let actual = assertion.actual.map(|it| resolved(site.at(it)).node);
+    let compares = actual.is_some_and(|it| it.operator() == "!=" && it.child(Role::Right).is_some_and(|it| it.is(Kind::Null)));
+    let says_it = assertion.expectation == "not null" || assertion.expectation == "notNullValue()";
+    assertion.links.len() <= 1 && (says_it || (assertion.check == Check::True && compares))
+}
+
+fn is_of_type(assertion: &Assertion) -> bool {
+    assertion.links.len() <= 1 && assertion.check == Check::Describes && assertion.expectation.starts_with("a ")
+}
+
+fn is_size(value: Node) -> bool {
+    let field = value.child(Role::Field).map(Node::text);
+    field == Some("length") || (value.is(Kind::Call) && has_word("size length", value.name()))
+}
+
+fn is_not_empty(site: Site, assertion: &Assertion) -> bool {
+    let Some(actual) = assertion.actual.map(|it| resolved(site.at(it)).node) else { return false };
+    let is_of_jdk = site.facts.method(actual).is_none_or(|it| it.class.origin == Origin::Jdk);
+    match assertion.expectation.as_str() {
+        "false" => is_of_jdk && has_word("isEmpty isBlank", actual.name()),
+        "positive" => is_of_jdk && is_size(actual),
+        expectation => expectation == "isNotEmpty()" && assertion.links.len() == 1,
+    }
+}
+
+/// A size of zero states the whole content, and the project's own `size` may be what is tested.
+fn is_of_size(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    let (Some(actual), Some(expected)) = (assertion.actual, assertion.expected) else { return false };
+    let actual = resolved(site.at(actual)).node;
+    let is_of_jdk = actual.child(Role::Object).is_some_and(|it| !body.is_of_project(site.at(it)));
+    let is_counted = assertion.check == Check::Equals && actual.name() == "size" && is_of_jdk;
+    let is_fluent = assertion.links.len() == 1 && assertion.expectation.starts_with("hasSize(");
+    matches!(expected.literal(), Some(Literal::Int(1..))) && (is_counted || is_fluent)
+}
+
+/// A broad class is right where the project's code throws that very class, or the test goes on to look at the exception.
+fn broad_exception(body: &Body, site: Site, assertion: &Assertion) -> Option<crate::problem::Problem> {
+    let class = assertion.exception().filter(|class| has_word(BROAD_EXCEPTIONS, class))?;
+    let looks_closer = match site.node.name() {
+        "fail" => {
+            let handler = site.node.ancestors().find_map(|outer| outer.child_of(Kind::Catch))?;
+            body.assertions.iter().any(|(other, _)| other.path == site.path && handler.contains(other.node.id))
+        }
+        _ if site.node.is(Kind::Annotation) => site.node.text().contains("Message"),
+        "assertThatThrownBy" => assertion.links.len() > 1,
+        name => name == "assertThrowsExactly" || !site.node.parent()?.is(Kind::ExprStmt),
+    };
+    let thrown = mockless_model::ClassName::new(&format!("java/lang/{class}"));
+    let makes_one = |user: &mockless_model::ClassName| {
+        let methods = body.index.code(user).unwrap_or_default();
+        let mut calls = methods.methods.iter().flat_map(|method| &method.calls);
+        !body.index.is_subclass(user, &thrown) && calls.any(|call| call.owner == thrown && &*call.name == "<init>")
+    };
+    if looks_closer || body.index.users(&thrown).iter().filter(|it| body.origin(it) <= Some(Origin::Test)).any(makes_one) {
+        return None;
+    }
+    Some(problem_at(site, Code::BroadException, format!("It expects any {class}.")))
+}

@@ -1,0 +1,147 @@
+//! Finds the assertions that pin what is not the project's own fact. The rules are those of generated tests, but a
+//! person's test is blamed only where the evidence is plain.
+
+use std::collections::BTreeMap;
+
+use mockless_java::assertion::{Assertion, Check};
+use mockless_java::frameworks::has_word;
+use mockless_java::syntax::{Kind, Node, Role};
+use mockless_model::{Origin, Type};
+use mockless_module::Module;
+use mockless_profile::Site;
+use mockless_repair::ResolvedFile;
+use mockless_rules::{Place, Rule, Violation};
+
+use super::assertions::whole;
+use super::body::{Body, problem_at, quoted};
+use super::shape::{is_constant, resolved, sources};
+use crate::problem::Code;
+use crate::test::Reading;
+
+pub struct Brittleness<'a> {
+    module: &'a Module<'a>,
+    /// The violations in each file, with the name of the test that has them.
+    violations: BTreeMap<String, Vec<(String, Vec<Violation>)>>,
+}
+
+impl<'a> Brittleness<'a> {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        Brittleness { module, violations: BTreeMap::new() }
+    }
+
+    pub fn read(&mut self, body: &Body, reading: &mut Reading) {
+        let method = body.found.method;
+        let in_file = self.violations.entry(method.path.to_owned()).or_insert_with(|| {
+            let (knowledge, text) = (&self.module.knowledge, method.node.tree().text());
+            ResolvedFile::with(knowledge, &body.found.class, text, mockless_rules::violations_in_file).unwrap_or_default()
+        });
+        let own = in_file.iter().filter(|(name, _)| name == method.node.name()).flat_map(|(_, found)| found);
+        let own: Vec<&Violation> = own.collect();
+        for (site, assertion) in &body.assertions {
+            let is_here = |it: &&&Violation| site.path == method.path && it.place == Place::Line(site.node.line());
+            let by_rule = own.iter().filter(is_here).find_map(|it| code_of(body, *site, assertion, it));
+            if let Some(code) = by_rule.or_else(|| beyond_the_rules(body, *site, assertion))
+                && reading.problems.iter().all(|known| known.code != code)
+            {
+                let message = format!("{} See {}.", code.meaning(), quoted(whole(site.node)));
+                reading.problems.push(problem_at(*site, code, message));
+            }
+        }
+    }
+}
+
+fn code_of(body: &Body, site: Site, assertion: &Assertion, violation: &Violation) -> Option<Code> {
+    match violation.rule {
+        Rule::HashValue => Some(Code::HashValue),
+        // Many a class documents that it compares to -1, 0 or 1.
+        Rule::ComparisonSize if !has_word("1 -1", &assertion.expectation) => Some(Code::ComparisonSize),
+        Rule::TextLength if violation.is_worthless && !body.says("length size long digits characters") => {
+            Some(Code::TextLength)
+        }
+        Rule::ForeignText if pins_foreign_text(body, site, assertion) => Some(Code::ForeignText),
+        Rule::ForeignClass => Some(Code::ForeignClass),
+        Rule::JdkFact => Some(Code::JdkFact),
+        Rule::SetUpFailure if is_accident(body) => Some(Code::SetUpFailure),
+        _ => None,
+    }
+}
+
+/// Finds the forms that no generated test has, and so no rule knows.
+fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Code> {
+    let actual = sources(site.at(assertion.actual?));
+    let calls = |name: &str| actual.iter().any(|node| node.is(Kind::Call) && node.name() == name);
+    let expected = site.at(assertion.expected?);
+    let is_collection = |class: &mockless_model::ClassName| {
+        let is_concrete = body.index.class(class).is_some_and(|it| it.origin == Origin::Jdk && !it.flags.is_abstract());
+        let is_a = |ancestor| body.index.is_subclass(class, &mockless_model::ClassName::new(ancestor));
+        is_concrete && (is_a("java/util/Collection") || is_a("java/util/Map"))
+    };
+    let written = if expected.node.is(Kind::ClassLiteral) { expected.node.first()? } else { expected.node };
+    let class = site.facts.ty(written).and_then(Type::class_name).filter(|_| written.kind().is_type());
+    let is_declared_so = site.facts.ty(assertion.actual?).is_some_and(|it| it.is_class("java/lang/Object"));
+    let names_jdk_class = resolved(expected).node.literal().and_then(|it| it.text()).is_some_and(|name| {
+        body.index.named(name.to_string().rsplit(['.', '$']).next().unwrap_or_default()).iter().any(is_collection)
+            || name.to_string().starts_with("java.util.")
+    });
+    if (class.is_some_and(is_collection) && !is_declared_so && !body.says("type class instance")) || (calls("getClass") && names_jdk_class) {
+        return Some(Code::ForeignClass);
+    }
+    let value = resolved(site.at(assertion.actual?)).node;
+    let is_pinned = assertion.check == Check::Equals && is_constant(expected) && assertion.expectation != "0";
+    if is_pinned && value.is(Kind::Call) && value.name() == "hashCode" {
+        return Some(Code::HashValue);
+    }
+    // The rules know a message only where the exception is expected in the same statement.
+    (calls("getMessage") && is_of_jdk_exception(body, site, &actual) && pins_foreign_text(body, site, assertion))
+        .then_some(Code::ForeignText)
+}
+
+fn is_of_jdk_exception(body: &Body, site: Site, actual: &[Node]) -> bool {
+    let mut exceptions = actual.iter().filter(|node| node.name() == "getMessage").filter_map(|it| it.child(Role::Object));
+    exceptions.any(|it| site.facts.ty(it).and_then(Type::class_name).and_then(|it| body.origin(it)) == Some(Origin::Jdk))
+}
+
+/// Whether the text is a message or a `toString`, and has words side by side that neither the project nor the test has.
+fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    let mut code = sources(site.at(whole(site.node)));
+    let is_worded = |node: &Node| node.is(Kind::Call) && (node.name() == "toString" || node.name().contains("Message"));
+    if !code.iter().any(is_worded) {
+        return false;
+    }
+    code.retain(|node| node.is(Kind::Str) && Some(*node) != assertion.message);
+    let stated = assertion.expected.into_iter().chain(assertion.links.iter().flat_map(|link| link.arguments()));
+    let stated: Vec<Node> = stated.flat_map(|it| sources(site.at(it))).filter(|it| it.is(Kind::Str)).collect();
+    let text = |node: &Node| node.literal()?.text().map(|text| text.to_string());
+    let parts = [body.found.method].into_iter().chain(body.trace.helpers.iter().copied());
+    let inputs = parts.chain(body.trace.fixtures.iter().copied()).flat_map(|part| part.node.subtree());
+    let fields = body.found.declaration.node.members().filter(|it| it.is(Kind::FieldDecl)).flat_map(Node::subtree);
+    let inputs: Vec<String> = inputs.chain(fields).filter(|it| !stated.contains(it)).filter_map(|it| text(&it)).collect();
+    let is_known = |phrase: &str| body.index.project_texts_from("").iter().chain(&inputs).any(|it| it.contains(phrase));
+    let is_library_object = code.is_empty() || assertion.actual.is_some_and(|it| is_library_text(body, resolved(site.at(it))));
+    stated.iter().filter_map(text).any(|text| {
+        let words: Vec<&str> = text.split(' ').map(|word| word.trim_end_matches([':', '.', ','])).collect();
+        let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
+        let pairs: Vec<String> = words.windows(2).filter(|it| it.iter().all(is_word)).map(|it| it.join(" ")).collect();
+        let strange = pairs.iter().filter(|pair| !is_known(pair)).count();
+        is_library_object || 2 * strange > pairs.len()
+    })
+}
+
+fn is_library_text(body: &Body, value: Site) -> bool {
+    let receiver = value.node.child(Role::Object).filter(|_| value.node.name() == "toString");
+    let class = receiver.and_then(|it| value.facts.ty(it)?.class_name());
+    class.and_then(|class| body.origin(class)) == Some(Origin::Dependency)
+}
+
+/// A null that the test passes on purpose is no accident of its set-up.
+fn is_accident(body: &Body) -> bool {
+    let expects_null = body.assertions.iter().any(|(_, it)| it.exception() == Some("NullPointerException"));
+    expects_null && !body.says("null npe nulls") && body.found.method.node.subtree().all(|node| !is_null_for_act(node))
+}
+
+/// Whether a node is a `null` that is given to anything but a constructor.
+fn is_null_for_act(node: Node) -> bool {
+    let user = node.ancestors().find(|outer| !matches!(outer.kind(), Kind::Arguments | Kind::Cast | Kind::Parens));
+    let is_kept = |made: Node| made.is(Kind::New) && made.parent().is_some_and(|it| it.is(Kind::Declarator));
+    node.is(Kind::Null) && !user.is_some_and(is_kept)
+}

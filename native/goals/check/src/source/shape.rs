@@ -1,0 +1,157 @@
+//! What code says once its layout and the names of its local variables are set aside.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use mockless_java::assertion;
+use mockless_java::syntax::{Kind, Node, NodeId, Role};
+use mockless_profile::{FoundTest, Site};
+
+/// A chain of variables is followed this far.
+const DEEPEST: usize = 8;
+
+/// Names, for each test, another one of its class with the same code. Of those that are selected, the first has none.
+pub fn twins(tests: &[(&FoundTest, bool)]) -> Vec<Option<String>> {
+    let mut order: Vec<usize> = (0..tests.len()).collect();
+    order.sort_by_key(|&position| tests[position].1);
+    let (mut firsts, mut twins) = (BTreeMap::new(), vec![None; tests.len()]);
+    for position in order {
+        let (test, method) = (tests[position].0, tests[position].0.method);
+        // A test with parameters gets its values from elsewhere.
+        if test.is_disabled || method.node.parameter_names().next().is_some() {
+            continue;
+        }
+        let Some(body) = method.node.child(Role::Body).filter(|body| body.first().is_some()) else { continue };
+        let mut shape = Shape::new(method);
+        let annotations = method.node.annotations().filter(|(name, _)| !["DisplayName", "Order"].contains(name));
+        annotations.map(|(_, annotation)| annotation).chain([body]).for_each(|part| shape.add(part, 0));
+        let first = *firsts.entry((&test.root, &test.class, shape.text)).or_insert(position);
+        if first != position {
+            twins[position] = Some(tests[first].0.method.node.name().to_owned());
+        }
+    }
+    twins
+}
+
+/// Whether two expressions of one method are written alike.
+pub fn is_alike(one: Site, other: Node) -> bool {
+    let text = |node: Node| {
+        let mut shape = Shape::new(one);
+        shape.numbers_locals = false;
+        shape.add(node, 0);
+        shape.text
+    };
+    text(one.node) == text(other)
+}
+
+/// The expression itself, or what it was given if it is a local variable that never changes.
+pub fn resolved(site: Site) -> Site {
+    let steps = std::iter::successors(Some(site.node.without_parens()), |node| {
+        initial_value(site.at(*node)).map(Node::without_parens)
+    });
+    site.at(steps.take(DEEPEST).last().unwrap_or(site.node))
+}
+
+/// The nodes of an expression, and of all that its local variables were given.
+pub fn sources(site: Site) -> Vec<Node> {
+    let (mut nodes, mut next) = (Vec::from_iter(site.node.subtree()), 0);
+    while let Some(&node) = nodes.get(next) {
+        if let Some(value) = initial_value(site.at(node)).filter(|value| !nodes.contains(value)) {
+            nodes.extend(value.subtree());
+        }
+        next += 1;
+    }
+    nodes
+}
+
+pub fn is_constant(site: Site) -> bool {
+    let is_plain = |node: &Node| match node.kind() {
+        Kind::Name => initial_value(site.at(*node)).is_some(),
+        Kind::Binary | Kind::Unary | Kind::Parens | Kind::Cast | Kind::Token | Kind::PrimitiveType => true,
+        kind => kind.is_literal() || node.ancestors().any(|outer| outer.kind().is_literal()),
+    };
+    sources(site).iter().all(is_plain)
+}
+
+fn initial_value(name: Site) -> Option<Node> {
+    let declared = name.facts.local(name.node).filter(|_| name.node.is(Kind::Name))?;
+    let declarator = name.node.tree().node(declared).parent().filter(|it| it.is(Kind::Declarator))?;
+    let is_written = |usage: Node| {
+        usage.parent().is_some_and(|it| it.is(Kind::Update) || (it.is(Kind::Assign) && usage.role() == Role::Left))
+    };
+    declarator.child(Role::Value).filter(|_| !uses(name.at(declarator), declared).any(is_written))
+}
+
+fn uses<'a>(declarator: Site<'a>, declared: NodeId) -> impl Iterator<Item = Node<'a>> {
+    let scope = declarator.node.parent().and_then(Node::parent).into_iter().flat_map(Node::subtree);
+    scope.filter(move |node| node.id != declared && declarator.facts.local(*node) == Some(declared))
+}
+
+struct Shape<'a> {
+    method: Site<'a>,
+    text: String,
+    /// Whether variables go by their order, so that two methods can be compared, or else by their identity.
+    numbers_locals: bool,
+    locals: Vec<NodeId>,
+    /// The messages of assertions, which change nothing.
+    messages: Vec<NodeId>,
+}
+
+impl<'a> Shape<'a> {
+    fn new(method: Site<'a>) -> Self {
+        Shape { method, text: String::new(), numbers_locals: true, locals: Vec::new(), messages: Vec::new() }
+    }
+
+    fn add(&mut self, node: Node<'a>, depth: usize) {
+        let node = node.without_parens();
+        if let Some(value) = self.inlined(node).filter(|_| depth < DEEPEST) {
+            return self.add(value, depth + 1);
+        }
+        if node.is(Kind::Call) {
+            let read = assertion::read(node, assertion::framework_of(node.tree()));
+            let read = read.filter(|it| it.check != assertion::Check::Unknown);
+            self.messages.extend(read.and_then(|it| it.message).filter(|it| it.is(Kind::Str)).map(|it| it.id));
+        }
+        let is_inlined = |it: Node<'a>| it.child(Role::Name).is_some_and(|name| self.is_used_once(it, name.id));
+        match node.kind() {
+            _ if self.messages.contains(&node.id) => {}
+            Kind::LocalDecl => {
+                let kept: Vec<Node> = node.children_of(Kind::Declarator).filter(|it| !is_inlined(*it)).collect();
+                kept.into_iter().for_each(|declarator| self.add(declarator, depth));
+            }
+            Kind::Name if self.local(node).is_some() => {
+                let declared = self.local(node).unwrap_or(node.id);
+                if !self.locals.contains(&declared) {
+                    self.locals.push(declared);
+                }
+                let number = self.locals.iter().position(|it| *it == declared).filter(|_| self.numbers_locals);
+                _ = write!(self.text, "${} ", number.unwrap_or(declared as usize));
+            }
+            kind if kind.is_literal() || kind == Kind::Update || node.first().is_none() => {
+                _ = write!(self.text, "{} ", node.text());
+            }
+            kind => {
+                _ = write!(self.text, "{kind:?}(");
+                node.children().for_each(|child| self.add(child, depth));
+                self.text.push(')');
+            }
+        }
+    }
+
+    fn local(&self, name: Node) -> Option<NodeId> {
+        let is_declared = name.role() == Role::Name && name.parent().is_some_and(|it| it.is(Kind::Declarator));
+        self.method.facts.local(name).or(is_declared.then_some(name.id))
+    }
+
+    /// The value of a variable that is used just once, and so may as well be written in its place.
+    fn inlined(&self, name: Node<'a>) -> Option<Node<'a>> {
+        let value = initial_value(self.method.at(name))?;
+        let declared = self.method.facts.local(name).filter(|declared| *declared != name.id)?;
+        self.is_used_once(value.parent()?, declared).then_some(value)
+    }
+
+    fn is_used_once(&self, declarator: Node<'a>, declared: NodeId) -> bool {
+        let usages: Vec<Node> = uses(self.method.at(declarator), declared).collect();
+        matches!(usages[..], [only] if initial_value(self.method.at(only)).is_some())
+    }
+}

@@ -1,0 +1,91 @@
+//! A test as its source shows it, before anything has run.
+
+use mockless_jvm::check::wire::TestClass;
+use mockless_model::ClassName;
+
+use crate::problem::{Code, Problem};
+
+pub struct Test {
+    pub class: ClassName,
+    pub method: String,
+    pub root: TestClass,
+    /// The path of the method's file from the module's folder, and the line of its name.
+    pub file: String,
+    pub line: u32,
+    pub last_line: u32,
+    pub is_disabled: bool,
+    /// Whether it is judged. The other tests of its class are only run beside it.
+    pub is_selected: bool,
+    pub reading: Reading,
+}
+
+/// What the source of a selected test shows. The default claims nothing, and is that of a test with no Java source.
+#[derive(Default)]
+pub struct Reading {
+    /// The problems that need no run to be certain.
+    pub problems: Vec<Problem>,
+    /// The problems that hold only if the test adds no line and no kill.
+    pub if_it_adds_nothing: Vec<Problem>,
+    pub subjects: Vec<Subject>,
+    /// Whether passing with every one of the subjects emptied would be a fault, and not the very behaviour.
+    pub must_notice_emptying: bool,
+    /// Whether it has no assertion, and does not say that not throwing is its point.
+    pub is_silent: bool,
+    pub asserts: bool,
+    pub expects_exception: bool,
+    /// The place of its first assertion, if a passing run has to reach one.
+    pub first_assertion: Option<(String, u32)>,
+    pub reach: Reach,
+    /// Whether it, or a fixture, calls a method that changes a setting of the JVM.
+    pub changes_settings: bool,
+    /// The simple names of the project's classes that it calls and that no fixture mentions.
+    pub calls_without_fixture: Vec<String>,
+}
+
+/// A method under test, with its overloads of that length and the methods that override it.
+#[derive(Clone, PartialEq)]
+pub struct Subject {
+    pub class: ClassName,
+    pub name: String,
+    /// It is `None` for a method reference.
+    pub arguments: Option<usize>,
+}
+
+/// Whether a test's own body may get to the project's code.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reach {
+    #[default]
+    Possible,
+    /// It calls only the JDK, but on objects that its set-up may have filled.
+    ThroughFields,
+    None,
+}
+
+impl Test {
+    /// The name in reports, such as `com.acme.CartTest#adds`.
+    pub fn name(&self) -> String {
+        format!("{}#{}", self.class.binary(), self.method)
+    }
+
+    /// The name in messages, without the package.
+    pub fn short_name(&self) -> String {
+        format!("{}#{}", self.class.local(), self.method)
+    }
+
+    pub fn problem(&self, code: Code, message: impl Into<String>) -> Problem {
+        code.at(&self.file, self.line, message)
+    }
+}
+
+impl Subject {
+    pub fn short_name(&self) -> String {
+        format!("{}#{}", self.class.local(), self.name)
+    }
+}
+
+/// The top-level class that a class is, or is nested in.
+pub fn top_level(class: &ClassName) -> ClassName {
+    let name = class.as_str();
+    let nested = class.local().char_indices().skip(1).find(|(_, letter)| *letter == '$');
+    ClassName::new(&name[..nested.map_or(name.len(), |(at, _)| name.len() - class.local().len() + at)])
+}

@@ -1,0 +1,187 @@
+//! Puts what the source and the runs have shown together, into a verdict on each selected test.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mockless_jvm::check::wire::{Ran, Setting};
+use mockless_model::ClassName;
+
+use crate::problem::{Code, Problem};
+use crate::report::{
+    self, Adds, ClassReport, Kill, LineCount, LinesOfClass, MeasuredAgainst, MethodUnderTest, MutantCount, Report,
+    TestReport, Verdict,
+};
+use crate::runs::{Alone, Emptied, Fate, Later, Seen};
+use crate::test::{Reach, Test, top_level};
+
+/// A test with one of these checks nothing, so it is not told in further ways that it checks too little.
+const CHECKS_NOTHING: [Code; 5] =
+    [Code::NoProductionCode, Code::Tautology, Code::SwallowedFailure, Code::AssertionsNotRun, Code::NoAssertion];
+
+const UNSTEADY: [Code; 7] = [
+    Code::DependsOnClock,
+    Code::DependsOnChance,
+    Code::DependsOnEnvironment,
+    Code::DependsOnMachine,
+    Code::HashOrder,
+    Code::DependsOnTest,
+    Code::Polluted,
+];
+
+pub fn report(tests: &[Test], seen: Seen) -> Report {
+    let selected = tests.iter().enumerate().filter(|(_, test)| test.is_selected);
+    let reports = selected.map(|(position, test)| judge(test, position, &seen)).collect();
+    let measured_against = MeasuredAgainst {
+        test_classes: tests.iter().map(|test| top_level(&test.class).binary()).collect(),
+        tests: seen.alone.iter().filter(|alone| alone.ran.is_some()).count(),
+    };
+    Report::new(reports, measured_against, classes(&seen), seen.notes)
+}
+
+fn judge(test: &Test, position: usize, seen: &Seen) -> TestReport {
+    let (alone, later) = (&seen.alone[position], &seen.later[position]);
+    let adds = alone.passes().then(|| adds(position, seen));
+    let mut problems = [&test.reading.problems[..], &later.problems].concat();
+    if test.is_disabled {
+        problems.push(test.problem(Code::Disabled, "It is disabled."));
+    }
+    if alone.is_flaky && problems.iter().all(|it| it.code != Code::Flaky) {
+        problems.push(test.problem(Code::Flaky, "It failed, and passed in the next run."));
+    }
+    if let Some(ran) = alone.ran.as_ref().filter(|_| alone.passes()) {
+        problems.extend(leak(test, ran).filter(|_| problems.iter().all(|it| it.code != Code::Pollutes)));
+        if problems.iter().all(|it| !CHECKS_NOTHING.contains(&it.code)) {
+            problems.extend(emptiness(test, ran, &later.emptied));
+        }
+        if adds.as_ref().is_some_and(|adds| adds.lines.is_empty() && adds.kills.is_empty()) {
+            problems.extend(test.reading.if_it_adds_nothing.iter().cloned());
+        }
+    }
+    let has = |problems: &[Problem], codes: &[Code]| problems.iter().any(|it| codes.contains(&it.code));
+    if has(&problems, &CHECKS_NOTHING) || has(&problems, &[Code::PassesEmptied]) {
+        problems.retain(|it| it.code != Code::WeakAssertion);
+    }
+    if has(&problems, &UNSTEADY) {
+        problems.retain(|it| it.code != Code::Flaky);
+    }
+    problems.sort_by(|one, other| (one.code, &one.file, one.line).cmp(&(other.code, &other.file, other.line)));
+    problems.dedup();
+
+    let not_judged = alone.not_judged.clone().or(later.not_judged.clone());
+    let verdict = match (&problems[..], &not_judged) {
+        ([_, ..], _) => Verdict::Problems,
+        ([], Some(_)) => Verdict::NotJudged,
+        ([], None) => Verdict::Clean,
+    };
+    let method = |it: &Emptied| MethodUnderTest { name: it.method.clone(), passes_emptied: it.passes };
+    TestReport {
+        name: test.name(),
+        file: test.file.clone(),
+        line: test.line,
+        verdict,
+        not_judged,
+        passes_alone: if alone.failure().is_some() { Some(false) } else { (alone.passes() && !alone.is_in_container).then_some(true) },
+        passes_in_any_order: passes_in_any_order(alone, later),
+        depends_on: later.depends_on.clone(),
+        polluted_by: later.polluted_by.clone(),
+        reads: alone.ran.as_ref().map(reads).unwrap_or_default(),
+        methods_under_test: later.emptied.iter().map(method).collect(),
+        adds,
+        problems,
+    }
+}
+
+fn passes_in_any_order(alone: &Alone, later: &Later) -> Option<bool> {
+    if alone.failure().is_some() || !later.polluted_by.is_empty() {
+        return Some(false);
+    }
+    (later.orders_passed == report::ORDERS).then_some(true)
+}
+
+fn reads(ran: &Ran) -> Vec<String> {
+    let file = ran.blocked.iter().filter_map(|effect| effect.strip_prefix("reads: ")).map(str::to_owned);
+    ran.reads.iter().map(|read| read.description.clone()).chain(file).collect()
+}
+
+/// Says in which way a passing test checks nothing, if the runs show that it does.
+fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
+    let reading = &test.reading;
+    if reading.reach == Reach::None || (reading.reach == Reach::ThroughFields && ran.probes.is_empty()) {
+        // An empty test that is meant to be so only starts its container.
+        return match (reading.is_silent, reading.asserts) {
+            (true, _) => Some(test.problem(Code::NoAssertion, "It asserts nothing, and calls none of the project's code.")),
+            (false, true) => Some(test.problem(Code::NoProductionCode, "It calls none of the project's code.")),
+            (false, false) => None,
+        };
+    }
+    if let Some((file, line)) = reading.first_assertion.as_ref().filter(|_| !ran.asserted) {
+        return Some(Code::AssertionsNotRun.at(file, *line, "It passes without reaching this or any other assertion."));
+    }
+    let noticed = emptied.iter().find(|it| it.passes == Some(false));
+    let unnoticed = emptied.iter().find(|it| it.passes == Some(true) && it.has_effect);
+    if reading.is_silent {
+        // A method that only validates has nothing to show but that it does not throw.
+        let only_validates = !emptied.is_empty() && emptied.iter().all(|it| it.is_called && !it.has_effect && it.is_void);
+        return (!only_validates).then(|| test.problem(Code::NoAssertion, "It asserts nothing."));
+    }
+    if noticed.is_some() || !reading.must_notice_emptying || emptied.iter().any(|it| it.passes.is_none()) {
+        return None;
+    }
+    if let Some(Emptied { method, .. }) = unnoticed {
+        return Some(test.problem(Code::PassesEmptied, format!("It passes with the body of {method} emptied.")));
+    }
+    let missed = emptied.first().filter(|_| emptied.iter().all(|it| !it.is_called))?;
+    Some(test.problem(Code::PassesEmptied, format!("Its exception comes before {} is called.", missed.method)))
+}
+
+/// Static state counts only if the test itself calls its class, and no fixture looks after it.
+fn leak(test: &Test, ran: &Ran) -> Option<Problem> {
+    if let Some(setting) = ran.left_settings.first().filter(|_| test.reading.changes_settings) {
+        let setting = match setting {
+            Setting::Locale => "the default locale",
+            Setting::Zone => "the default time zone",
+            Setting::Stream => "a standard stream",
+            Setting::Property => "a system property",
+        };
+        return Some(test.problem(Code::LeaksState, format!("It leaves {setting} changed.")));
+    }
+    let change = ran.left_state.as_ref()?;
+    let holder = change.rsplit(' ').next()?.rsplit('.').nth(1)?;
+    let is_its_doing = test.reading.calls_without_fixture.iter().any(|class| class == holder);
+    is_its_doing.then(|| test.problem(Code::LeaksState, format!("It {change}, and does not take that back.")))
+}
+
+fn adds(test: usize, seen: &Seen) -> Adds {
+    let lines = seen.later[test].lines_alone.iter();
+    let kills = seen.kills.mutants.iter().filter(|(_, fate)| *fate == Fate::KilledOnlyBy(test));
+    let kills = kills.map(|(mutant, _)| Kill {
+        class: ClassName::new(&mutant.class_name).binary(),
+        method: mutant.method.clone(),
+        line: mutant.line,
+        mutator: mutant.mutator.clone(),
+        description: mutant.description.clone(),
+    });
+    Adds {
+        lines: lines.map(|(class, lines)| LinesOfClass { class: class.binary(), lines: lines.clone() }).collect(),
+        kills: kills.collect(),
+    }
+}
+
+fn classes(seen: &Seen) -> Vec<ClassReport> {
+    let mut mutants: BTreeMap<ClassName, MutantCount> = BTreeMap::new();
+    for (mutant, fate) in &seen.kills.mutants {
+        let count = mutants.entry(ClassName::new(&mutant.class_name)).or_default();
+        count.total += 1;
+        count.killed += usize::from(matches!(fate, Fate::Killed | Fate::KilledOnlyBy(_)));
+        count.undecided += usize::from(*fate == Fate::Undecided);
+    }
+    let names: BTreeSet<&ClassName> = seen.lines.iter().map(|it| &it.class).chain(mutants.keys()).collect();
+    let report = |class: &ClassName| {
+        let lines = seen.lines.iter().find(|it| it.class == *class);
+        ClassReport {
+            name: class.binary(),
+            lines: lines.map(|it| LineCount { covered: it.covered.len(), total: it.total }),
+            mutants: seen.kills.classes.contains(class).then(|| mutants.get(class).copied().unwrap_or_default()),
+        }
+    };
+    names.into_iter().map(report).collect()
+}
