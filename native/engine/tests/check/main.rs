@@ -27,8 +27,10 @@ fn shop(jars: Vec<std::path::PathBuf>, tests: &[(&str, &str)]) -> Project {
         .jars(jars)
         .main("shop/Cart.java", include_str!("shop/Cart.java"))
         .main("shop/Tariff.java", include_str!("shop/Tariff.java"));
-    let mut project =
-        tests.iter().fold(builder, |builder, (name, source)| builder.test(&format!("shop/{name}.java"), source)).build();
+    let mut project = tests
+        .iter()
+        .fold(builder, |builder, (name, source)| builder.test(&format!("shop/{name}.java"), source))
+        .build();
     (project.request.goal, project.request.options.workers) = (Goal::Check, 2);
     project
 }
@@ -55,7 +57,11 @@ fn result(project: &Project, name: &str) -> Value {
 }
 
 fn tests(report: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    report["tests"].as_array().unwrap().iter().map(|test| (test["name"].as_str().unwrap().rsplit('#').next().unwrap(), test))
+    report["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| (test["name"].as_str().unwrap().rsplit('#').next().unwrap(), test))
 }
 
 fn test<'a>(report: &'a Value, method: &str) -> &'a Value {
@@ -71,7 +77,8 @@ fn assert_codes_as_marked(source: &str, report: &Value) {
     }
     let mut wrong = Vec::new();
     for (method, test) in tests(report) {
-        let mut codes = Vec::from_iter(test["problems"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap()));
+        let mut codes =
+            Vec::from_iter(test["problems"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap()));
         codes.extend(test.get("notJudged").map(|_| "not-judged"));
         codes.sort_unstable();
         if expected.remove(method) != Some(codes) {
@@ -137,8 +144,8 @@ fn sound_tests_are_clean_and_are_told_what_they_add() {
     // These are the figures of JaCoCo's and PIT's own reports for this test class.
     let cart = json!({
         "name": "shop.Cart",
-        "lines": { "covered": 0, "total": 0 },
-        "mutants": { "killed": 0, "undecided": 0, "total": 0 },
+        "lines": { "covered": 29, "total": 33 },
+        "mutants": { "killed": 16, "undecided": 0, "total": 21 },
     });
     assert_eq!(report["classes"][0], cart);
 }
@@ -146,7 +153,11 @@ fn sound_tests_are_clean_and_are_told_what_they_add() {
 #[test]
 fn the_test_that_another_needs_or_suffers_from_is_named_in_each_framework() {
     for (junit, imports, before_class) in [
-        (Junit::Jupiter, "import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.*;", "BeforeAll"),
+        (
+            Junit::Jupiter,
+            "import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.*;",
+            "BeforeAll",
+        ),
         (Junit::FourTwelve, "import static org.junit.Assert.*; import org.junit.*;", "BeforeClass"),
         (Junit::TestNg, "import static org.testng.Assert.*; import org.testng.annotations.*;", "BeforeClass"),
     ] {
@@ -177,7 +188,10 @@ fn tests_are_selected_by_name_by_path_or_by_what_has_changed() {
     let names = |report: &Value| Vec::from_iter(tests(report).map(|(name, _)| name.to_owned()));
 
     let error = check(&mut project, &["CartTset"]).unwrap_err();
-    assert!(error.starts_with("\"CartTset\" in {option:tests} matches no test. Did you mean shop.CartTest,"), "{error}");
+    assert!(
+        error.starts_with("\"CartTset\" in {option:tests} matches no test. Did you mean shop.CartTest,"),
+        "{error}"
+    );
     let error = check(&mut project, &["shop.CartTest#getOwners"]).unwrap_err();
     assert!(error.contains("Did you mean shop.CartTest#getOwner,"), "{error}");
     assert!(check(&mut project, &["Cart[Test"]).unwrap_err().contains("is not a pattern"));

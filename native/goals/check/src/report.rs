@@ -197,7 +197,14 @@ fn print(report: &Report, events: Events) {
     let say = |line: String| events(Event::Info { message: line.replace("{option:", "{ option:") });
     let problems = report.problems();
     for (problem, tests) in problems.iter().take(MOST_PRINTED) {
-        say(format!("{}:{} [{}] {}: {}", problem.file, problem.line, problem.code.name(), named(tests), problem.message));
+        say(format!(
+            "{}:{} [{}] {}: {}",
+            problem.file,
+            problem.line,
+            problem.code.name(),
+            named(tests),
+            problem.message
+        ));
         say(format!("  {}", problem.next_step));
         problem.example.iter().flat_map(|code| code.lines()).for_each(|line| say(format!("    {line}")));
     }

@@ -96,7 +96,8 @@ fn has_changed(changed: &BTreeMap<String, Vec<RangeInclusive<u32>>>, test: &Cand
         changed.get(file).into_iter().flatten().any(|it| it.start() <= lines.end() && lines.start() <= it.end())
     };
     let (class_file, class_line) = test.class_place;
-    overlaps(test.place.0, &test.place.1) || (class_file != test.place.0 && overlaps(class_file, &(class_line..=class_line)))
+    overlaps(test.place.0, &test.place.1)
+        || (class_file != test.place.0 && overlaps(class_file, &(class_line..=class_line)))
 }
 
 impl Selector {
@@ -127,7 +128,9 @@ impl Selector {
     /// A class stands for those nested in it, and a base class for the tests that it passes on.
     fn matches_class(&self, project: &ProjectModel, test: &Candidate) -> bool {
         if self.is_path {
-            return [test.class_place.0, test.place.0].iter().any(|file| self.matches_path(&project.base_dir.join(file)));
+            return [test.class_place.0, test.place.0]
+                .iter()
+                .any(|file| self.matches_path(&project.base_dir.join(file)));
         }
         let declarer = test.place.0.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
         self.matches_name(test.class) || self.matches_name(&top_level(test.class)) || self.class.is_match(declarer)

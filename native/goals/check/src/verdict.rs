@@ -79,7 +79,11 @@ fn judge(test: &Test, position: usize, seen: &Seen) -> TestReport {
         line: test.line,
         verdict,
         not_judged,
-        passes_alone: if alone.failure().is_some() { Some(false) } else { (alone.passes() && !alone.is_in_container).then_some(true) },
+        passes_alone: if alone.failure().is_some() {
+            Some(false)
+        } else {
+            (alone.passes() && !alone.is_in_container).then_some(true)
+        },
         passes_in_any_order: passes_in_any_order(alone, later),
         depends_on: later.depends_on.clone(),
         polluted_by: later.polluted_by.clone(),
@@ -108,7 +112,9 @@ fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
     if reading.reach == Reach::None || (reading.reach == Reach::ThroughFields && ran.probes.is_empty()) {
         // An empty test that is meant to be so only starts its container.
         return match (reading.is_silent, reading.asserts) {
-            (true, _) => Some(test.problem(Code::NoAssertion, "It asserts nothing, and calls none of the project's code.")),
+            (true, _) => {
+                Some(test.problem(Code::NoAssertion, "It asserts nothing, and calls none of the project's code."))
+            }
             (false, true) => Some(test.problem(Code::NoProductionCode, "It calls none of the project's code.")),
             (false, false) => None,
         };
@@ -120,7 +126,8 @@ fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
     let unnoticed = emptied.iter().find(|it| it.passes == Some(true) && it.has_effect);
     if reading.is_silent {
         // A method that only validates has nothing to show but that it does not throw.
-        let only_validates = !emptied.is_empty() && emptied.iter().all(|it| it.is_called && !it.has_effect && it.is_void);
+        let only_validates =
+            !emptied.is_empty() && emptied.iter().all(|it| it.is_called && !it.has_effect && it.is_void);
         return (!only_validates).then(|| test.problem(Code::NoAssertion, "It asserts nothing."));
     }
     if noticed.is_some() || !reading.must_notice_emptying || emptied.iter().any(|it| it.passes.is_none()) {

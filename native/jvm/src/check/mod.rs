@@ -69,7 +69,11 @@ impl<'a> CheckJvm<'a> {
 
     /// Maps the id of each test in the class to its name, `Class#method`.
     pub fn list(&mut self, class: &TestClass) -> Answer<BTreeMap<String, String>> {
-        self.ask(&Command::List(class), LIST_TIMEOUT, |reply| if let Reply::Listed(it) = reply { Some(it) } else { None })
+        self.ask(
+            &Command::List(class),
+            LIST_TIMEOUT,
+            |reply| if let Reply::Listed(it) = reply { Some(it) } else { None },
+        )
     }
 
     /// Builds PIT's mutants into the classes with these internal names. Every JVM gives them the same ids.
@@ -115,7 +119,10 @@ impl<'a> CheckJvm<'a> {
         self.is_open = reply.is_ok();
         reply.map(drop).map_err(|why| {
             let log = self.settings.work_dir.join("logs").join(format!("{}.log", self.name));
-            EngineError::Jvm(format!("The JVM of check could not read the test classpath: {why}. See {}.", log.display()))
+            EngineError::Jvm(format!(
+                "The JVM of check could not read the test classpath: {why}. See {}.",
+                log.display()
+            ))
         })
     }
 

@@ -11,7 +11,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum Command<'a> {
     /// `subjects` are the names of the methods that a later run may empty or watch.
-    Open { classpath: Vec<&'a PathBuf>, class_dirs: &'a [PathBuf], subjects: &'a BTreeSet<String> },
+    Open {
+        classpath: Vec<&'a PathBuf>,
+        class_dirs: &'a [PathBuf],
+        subjects: &'a BTreeSet<String>,
+    },
     List(&'a TestClass),
     Mutate(&'a [String]),
     Lines(&'a [Probes]),
@@ -125,6 +129,8 @@ pub struct Ran {
     /// JaCoCo's probes that were hit, by the internal name of their class.
     pub probes: BTreeMap<String, Vec<u32>>,
     pub reads: Vec<Read>,
+    /// Whether it looked for a file in the checkout that is not there.
+    pub missed_file: bool,
     /// The mutants that would have changed a value or a branch.
     pub infected: Vec<usize>,
     /// The first change to static state that the run left, such as `writes Config.mode`.

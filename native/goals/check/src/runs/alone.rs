@@ -192,7 +192,9 @@ fn run_one(
             alone.not_judged = obstacle(&ran, alone.is_in_container);
             alone.ran = Some(ran);
         }
-        Err(why @ NoAnswer::Refused(_)) => alone.not_judged = Some(NotJudged::because(format!("It was not run: {why}."))),
+        Err(why @ NoAnswer::Refused(_)) => {
+            alone.not_judged = Some(NotJudged::because(format!("It was not run: {why}.")))
+        }
         Err(why) => alone.not_judged = Some(NotJudged::because(format!("Its run under the guard was lost: {why}."))),
     }
     Ok(())
@@ -203,7 +205,8 @@ fn obstacle(ran: &Ran, is_in_container: bool) -> Option<NotJudged> {
     let outcome = &ran.outcomes[0];
     let thrown = outcome.thrown.as_deref().unwrap_or("an exception");
     // A framework looks for its settings and for the network as it starts, and goes on without them.
-    let is_harmless = |effect: &&String| outcome.ending == Ending::Passed && (is_in_container || effect.starts_with("reads"));
+    let is_harmless =
+        |effect: &&String| outcome.ending == Ending::Passed && (is_in_container || effect.starts_with("reads"));
     if let Some(effect) = ran.blocked.as_ref().filter(|effect| !is_harmless(effect)) {
         return Some(NotJudged {
             reason: format!("The guard stopped it ({effect})."),
@@ -214,7 +217,9 @@ fn obstacle(ran: &Ran, is_in_container: bool) -> Option<NotJudged> {
         Ending::Passed => return None,
         Ending::NotRun => "Its test framework skips it here.".to_owned(),
         Ending::Aborted => "One of its assumptions does not hold here.".to_owned(),
-        Ending::Failed if outcome.unlinked => format!("It ends with {thrown} in the guarded JVM, which may be the cause."),
+        Ending::Failed if outcome.unlinked => {
+            format!("It ends with {thrown} in the guarded JVM, which may be the cause.")
+        }
         Ending::Failed if is_in_container && !outcome.assertion => {
             format!("It ends with {thrown} under the guard, where its container may lack something.")
         }

@@ -30,7 +30,8 @@ fn try_emptied(
 ) -> Result<Emptied, EngineError> {
     let methods = bodies(bench, test, subject);
     let is_void = methods.iter().all(|method| method.ends_with(")V"));
-    let mut emptied = Emptied { method: subject.short_name(), passes: None, is_called: false, has_effect: false, is_void };
+    let mut emptied =
+        Emptied { method: subject.short_name(), passes: None, is_called: false, has_effect: false, is_void };
     if methods.is_empty() {
         return Ok(emptied);
     }

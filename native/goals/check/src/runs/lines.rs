@@ -20,7 +20,9 @@ pub struct ClassLines {
 
 pub fn totals(bench: &Bench, jvms: &Jvms) -> Result<Vec<ClassLines>, EngineError> {
     let hits = hits(bench);
-    let probes = hits.iter().map(|(class, hits)| Probes { class_name: (*class).to_owned(), hit: hits.keys().copied().collect() });
+    let probes = hits
+        .iter()
+        .map(|(class, hits)| Probes { class_name: (*class).to_owned(), hit: hits.keys().copied().collect() });
     let (probes, totals) = (Vec::from_iter(probes), Mutex::new(Vec::new()));
     let count = jvms.count_for(1);
     jvms.run(count, probes.chunks(probes.len().div_ceil(count).max(1)).collect(), |jvm, probes| {
@@ -62,7 +64,9 @@ fn hits<'a>(bench: &'a Bench) -> BTreeMap<&'a str, BTreeMap<u32, Option<usize>>>
     for (test, alone) in bench.alone.iter().enumerate() {
         for (class, probes) in alone.ran.iter().flat_map(|ran| &ran.probes) {
             let hits = hits.entry(class).or_default();
-            probes.iter().for_each(|&probe| _ = hits.entry(probe).and_modify(|owner| *owner = None).or_insert(Some(test)));
+            probes
+                .iter()
+                .for_each(|&probe| _ = hits.entry(probe).and_modify(|owner| *owner = None).or_insert(Some(test)));
         }
     }
     hits

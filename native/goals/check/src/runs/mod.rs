@@ -38,7 +38,9 @@ pub struct Seen {
 #[derive(Debug)]
 enum Job<'a> {
     Mutants,
-    Order { reversed: bool },
+    Order {
+        reversed: bool,
+    },
     /// The other jobs are about the tests of one class.
     Failures(&'a [usize]),
     Pairs(&'a [usize]),

@@ -234,7 +234,9 @@ fn to_mutate(bench: &Bench, lines: &[ClassLines]) -> Vec<ClassName> {
         bench.tests.iter().flat_map(|test| &test.reading.subjects).map(|it| top_level(&it.class)).collect();
     let mut rest: Vec<(&ClassName, usize)> =
         covered.iter().filter(|(class, _)| !namesakes.contains(class)).map(|(class, lines)| (class, *lines)).collect();
-    rest.sort_by_cached_key(|(class, lines)| (std::cmp::Reverse(subjects.iter().filter(|it| it == class).count()), *lines));
+    rest.sort_by_cached_key(|(class, lines)| {
+        (std::cmp::Reverse(subjects.iter().filter(|it| it == class).count()), *lines)
+    });
 
     let (mut chosen, mut left) = (Vec::from_iter(namesakes), LINES_PER_TEST_CLASS * test_classes.len());
     for (class, lines) in rest {

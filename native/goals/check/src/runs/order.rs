@@ -20,7 +20,8 @@ const TIME_FOR_PAIRS: Duration = Duration::from_millis(1500);
 /// Runs all the tests that pass alone in the order of their source, or in the reverse.
 pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), EngineError> {
     for in_container in [false, true] {
-        let is_of_kind = |&test: &usize| bench.alone[test].passes() && bench.alone[test].is_in_container == in_container;
+        let is_of_kind =
+            |&test: &usize| bench.alone[test].passes() && bench.alone[test].is_in_container == in_container;
         let mut order: Vec<usize> = (0..bench.tests.len()).filter(is_of_kind).collect();
         if reversed {
             order.reverse();
@@ -53,7 +54,9 @@ pub fn run_pairs(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(
     let leavers: Vec<usize> = passing.iter().copied().filter(leaves_state).collect();
     let mut pairs: Vec<[usize; 2]> =
         leavers.iter().flat_map(|&first| passing.iter().map(move |&second| [first, second])).collect();
-    pairs.retain(|[first, second]| first != second && (bench.tests[*first].is_selected || bench.tests[*second].is_selected));
+    pairs.retain(|[first, second]| {
+        first != second && (bench.tests[*first].is_selected || bench.tests[*second].is_selected)
+    });
     // Tests of the same state tend to stand near each other.
     pairs.sort_by_key(|[first, second]| first.abs_diff(*second));
     let start = Instant::now();
@@ -84,28 +87,38 @@ fn blame_or_excuse(bench: &Bench, class: &[usize], test: usize, failure: &Outcom
     let thrown = failure.thrown.as_deref().unwrap_or("an exception");
     let mut reads = bench.alone[test].ran.iter().flat_map(|ran| &ran.reads);
     let was_stopped = |other: &&usize| {
-        bench.alone[**other].not_judged.is_some() && bench.alone[**other].ran.as_ref().is_some_and(|it| it.blocked.is_some())
+        bench.alone[**other].not_judged.is_some()
+            && bench.alone[**other].ran.as_ref().is_some_and(|it| it.blocked.is_some())
     };
+    let missed_file = bench.alone[test].ran.as_ref().is_some_and(|ran| ran.missed_file);
     if let Some(read) = reads.find(|read| read.source == Source::Environment) {
         let message = format!("It fails without this machine's value from {}.", read.description);
         bench.blame(test, bench.problem(test, Code::DependsOnEnvironment, failure, message));
-    } else if let Some(&stopped) = class.iter().find(was_stopped) {
+    } else if let Some(&stopped) = class.iter().find(was_stopped).filter(|_| missed_file) {
         let other = bench.tests[stopped].short_name();
-        let reason = format!("It fails alone with {thrown}, and may need {other}, which the guard stops.");
+        let reason = format!("It fails alone with {thrown}, and may need a file from {other}, which the guard stops.");
         bench.note(test, |later| later.not_judged = Some(NotJudged::because(reason)));
     } else {
         bench.blame(test, bench.problem(test, Code::Fails, failure, format!("It fails with {thrown}.")));
     }
 }
 
-fn find_needed(bench: &Bench, jvm: &mut CheckJvm, class: &[usize], test: usize) -> Result<Option<Vec<usize>>, EngineError> {
+fn find_needed(
+    bench: &Bench,
+    jvm: &mut CheckJvm,
+    class: &[usize],
+    test: usize,
+) -> Result<Option<Vec<usize>>, EngineError> {
     let can_run = |other: &usize| {
         let alone = &bench.alone[*other];
-        *other != test && (alone.passes() || alone.failure().is_some()) && alone.is_in_container == bench.alone[test].is_in_container
+        *other != test
+            && (alone.passes() || alone.failure().is_some())
+            && alone.is_in_container == bench.alone[test].is_in_container
     };
     let mut peers: Vec<usize> = class.iter().copied().filter(can_run).collect();
     let (before, after) = peers.split_at(peers.partition_point(|&other| other < test));
-    let mut series = vec![before.to_vec(), after.to_vec(), peers.clone(), (0..bench.tests.len()).filter(can_run).collect()];
+    let mut series =
+        vec![before.to_vec(), after.to_vec(), peers.clone(), (0..bench.tests.len()).filter(can_run).collect()];
     peers.sort_by_key(|other| other.abs_diff(test));
     series.extend(peers.iter().take(MOST_SINGLES).filter(|_| !bench.alone[test].is_in_container).map(|&it| vec![it]));
     series.retain(|others| !others.is_empty());
@@ -208,7 +221,13 @@ fn is_steady(
     Ok(true)
 }
 
-fn ends_after(bench: &Bench, jvm: &mut CheckJvm, others: &[usize], test: usize, ending: Ending) -> Result<bool, EngineError> {
+fn ends_after(
+    bench: &Bench,
+    jvm: &mut CheckJvm,
+    others: &[usize],
+    test: usize,
+    ending: Ending,
+) -> Result<bool, EngineError> {
     let order = [others, &[test]].concat();
     bench.ends(jvm, &order, &afresh(bench, &order), ending)
 }
@@ -219,7 +238,8 @@ fn afresh<'a>(bench: &'a Bench, tests: &[usize]) -> Run<'a> {
 
 fn listed(bench: &Bench, tests: &[usize]) -> String {
     const MOST_NAMED: usize = 3;
-    let names: Vec<String> = tests.iter().rev().take(MOST_NAMED).rev().map(|&it| bench.tests[it].short_name()).collect();
+    let names: Vec<String> =
+        tests.iter().rev().take(MOST_NAMED).rev().map(|&it| bench.tests[it].short_name()).collect();
     match tests.len() - names.len() {
         0 => names.join(" and "),
         rest => format!("{} and {rest} more", names.join(", ")),

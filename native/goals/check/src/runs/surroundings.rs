@@ -67,7 +67,8 @@ pub fn run_scenarios(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Resu
     remembered.sort_by_key(|(_, read)| read.source);
     for group in remembered.chunk_by(|one, next| one.1.source == next.1.source) {
         let mut open = group.to_vec();
-        let time = bench.alone[group[0].0].time.min(TIME_PER_SOURCE / 10) + Duration::from_millis(group.len() as u64 * 3);
+        let time =
+            bench.alone[group[0].0].time.min(TIME_PER_SOURCE / 10) + Duration::from_millis(group.len() as u64 * 3);
         for scenario in scenarios(group[0].1, time) {
             let mut steady = Vec::new();
             for (number, &(test, read)) in open.iter().enumerate() {
@@ -132,7 +133,8 @@ fn scenarios(read: &Read, time: Duration) -> Vec<Scenario> {
     let mut numbers: Vec<usize> = (0..read.scenarios).collect();
     if read.source == Source::Chance {
         let usual = numbers[1..read.scenarios - 1].repeat(ROUNDS_OF_CHANCE);
-        numbers = if read.count > MOST_EXTREME_DRAWS { usual } else { [&[0], &usual[..], &[read.scenarios - 1]].concat() };
+        numbers =
+            if read.count > MOST_EXTREME_DRAWS { usual } else { [&[0], &usual[..], &[read.scenarios - 1]].concat() };
     }
     let affordable = (TIME_PER_SOURCE.as_micros() / time.as_micros().max(1)) as usize;
     let count = affordable.max(FEWEST_SCENARIOS).min(numbers.len());
@@ -154,7 +156,9 @@ pub fn run_variations(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Res
     let tests: Vec<usize> = bench.judged(class).into_iter().filter(|&it| !bench.alone[it].is_in_container).collect();
     let mut failures = |tests: &[usize], variation| {
         let mut failed: Vec<(usize, Outcome)> = Vec::new();
-        if let Some(ran) = if tests.is_empty() { None } else { bench.run(jvm, tests, &Run { variation, ..bench.run_of(tests) })? } {
+        if let Some(ran) =
+            if tests.is_empty() { None } else { bench.run(jvm, tests, &Run { variation, ..bench.run_of(tests) })? }
+        {
             failed.extend(tests.iter().copied().zip(ran.outcomes).filter(|(_, it)| it.ending == Ending::Failed));
         }
         Ok::<_, EngineError>(failed)
@@ -178,7 +182,8 @@ pub fn run_variations(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Res
 fn without_stated(variation: Variation, project: &ProjectModel) -> Variation {
     let jvm = &project.test_jvm;
     let states = |property: &str| {
-        jvm.system_properties.contains_key(property) || jvm.args.iter().any(|it| it.starts_with(&format!("-D{property}=")))
+        jvm.system_properties.contains_key(property)
+            || jvm.args.iter().any(|it| it.starts_with(&format!("-D{property}=")))
     };
     let has_variable = |names: &[&str]| names.iter().any(|name| jvm.environment.contains_key(*name));
     // Since Java 18 the default charset is UTF-8 on every machine.
@@ -194,8 +199,11 @@ fn without_stated(variation: Variation, project: &ProjectModel) -> Variation {
 
 fn factors(all: Variation) -> Vec<(Variation, Code, String)> {
     let none = Variation::default();
-    let locale = all.locale.map(|it| (Variation { locale: Some(it), ..none }, Code::DependsOnLocale, format!("in the locale {it}")));
-    let zone = all.zone.map(|it| (Variation { zone: Some(it), ..none }, Code::DependsOnZone, format!("in the zone {it}")));
+    let locale = all
+        .locale
+        .map(|it| (Variation { locale: Some(it), ..none }, Code::DependsOnLocale, format!("in the locale {it}")));
+    let zone =
+        all.zone.map(|it| (Variation { zone: Some(it), ..none }, Code::DependsOnZone, format!("in the zone {it}")));
     let charset = all.charset.map(|it| {
         (Variation { charset: Some(it), ..none }, Code::DependsOnLocale, format!("where the default charset is {it}"))
     });

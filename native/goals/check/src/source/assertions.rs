@@ -22,11 +22,13 @@ pub fn read(body: &Body, reading: &mut Reading) {
     reading.asserts = body.trace.assertions > 0;
     reading.expects_exception = body.expects_exception();
     reading.problems.extend(body.assertions.iter().filter_map(|(site, it)| broad_exception(body, *site, it)));
-    let is_named = |(site, _): &&(Site, Assertion)| site.node.is(Kind::Assert) || site.node.name().starts_with("assert");
+    let is_named =
+        |(site, _): &&(Site, Assertion)| site.node.is(Kind::Assert) || site.node.name().starts_with("assert");
     // `fail()` is meant not to be reached, and an expected exception may come before any assertion.
-    let may_pass_without = body.assertions.iter().any(|(site, it)| {
-        marks_unreachable(*site, it) || site.node.name() == "fail" || site.node.is(Kind::Annotation)
-    });
+    let may_pass_without = body
+        .assertions
+        .iter()
+        .any(|(site, it)| marks_unreachable(*site, it) || site.node.name() == "fail" || site.node.is(Kind::Annotation));
     if !may_pass_without && !reading.expects_exception && !body.has_other_checks() {
         reading.first_assertion =
             body.assertions.iter().find(is_named).map(|(site, _)| (site.path.to_owned(), site.node.line()));
@@ -44,7 +46,8 @@ pub fn read(body: &Body, reading: &mut Reading) {
         reading.is_silent = !has_unread && !uses_framework && !is_meant;
         return;
     };
-    let telling: Vec<&(Site, Assertion)> = body.assertions.iter().filter(|(at, it)| !is_vacuous(body, *at, it)).collect();
+    let telling: Vec<&(Site, Assertion)> =
+        body.assertions.iter().filter(|(at, it)| !is_vacuous(body, *at, it)).collect();
     let Some((site, _)) = telling.first() else {
         let message = format!("{} holds whatever the code does.", quoted(whole(first.node)));
         return reading.problems.push(problem_at(*first, Code::Tautology, message));
@@ -81,7 +84,8 @@ fn is_vacuous(body: &Body, site: Site, assertion: &Assertion) -> bool {
     }
     let Some(actual) = assertion.actual.map(|it| site.at(it)) else { return false };
     let checks = assertion.links.iter().filter(|link| !has_word(SETTING_LINKS, link.name())).count();
-    if checks > 1 || checks < assertion.links.len() && assertion.message.is_none() || marks_unreachable(site, assertion) {
+    if checks > 1 || checks < assertion.links.len() && assertion.message.is_none() || marks_unreachable(site, assertion)
+    {
         return false;
     }
     let value = resolved(actual);
@@ -129,7 +133,9 @@ fn always_holds(body: &Body, condition: Site) -> bool {
         (">=", Some(Literal::Int(..=0))) | (">", Some(Literal::Int(..=-1))) if is_size(left) => true,
         ("!=", Some(Literal::Null)) => is_never_null(resolved(left)),
         ("==" | "<=" | ">=", _) if is_same_value(body, left, right) => true,
-        _ => matches!((node.operator(), right.node.text()), ("<=", max) | (">=", max) if is_bound(node.operator(), max)),
+        _ => {
+            matches!((node.operator(), right.node.text()), ("<=", max) | (">=", max) if is_bound(node.operator(), max))
+        }
     }
 }
 
@@ -172,7 +178,8 @@ fn is_same_value(body: &Body, one: Site, other: Site) -> bool {
 
 fn is_not_null(site: Site, assertion: &Assertion) -> bool {
     let actual = assertion.actual.map(|it| resolved(site.at(it)).node);
-    let compares = actual.is_some_and(|it| it.operator() == "!=" && it.child(Role::Right).is_some_and(|it| it.is(Kind::Null)));
+    let compares =
+        actual.is_some_and(|it| it.operator() == "!=" && it.child(Role::Right).is_some_and(|it| it.is(Kind::Null)));
     let says_it = assertion.expectation == "not null" || assertion.expectation == "notNullValue()";
     assertion.links.len() <= 1 && (says_it || (assertion.check == Check::True && compares))
 }
@@ -224,7 +231,9 @@ fn broad_exception(body: &Body, site: Site, assertion: &Assertion) -> Option<cra
         let mut calls = methods.methods.iter().flat_map(|method| &method.calls);
         !body.index.is_subclass(user, &thrown) && calls.any(|call| call.owner == thrown && &*call.name == "<init>")
     };
-    if looks_closer || body.index.users(&thrown).iter().filter(|it| body.origin(it) <= Some(Origin::Test)).any(makes_one) {
+    if looks_closer
+        || body.index.users(&thrown).iter().filter(|it| body.origin(it) <= Some(Origin::Test)).any(makes_one)
+    {
         return None;
     }
     Some(problem_at(site, Code::BroadException, format!("It expects any {class}.")))

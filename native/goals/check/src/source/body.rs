@@ -79,7 +79,8 @@ impl<'a> Body<'a> {
                 let name = site.node.text().rsplit("::").next().filter(|_| site.node.is(Kind::MethodRef));
                 let name = name.unwrap_or(site.node.name());
                 let origin = site.facts.method(site.node).map(|it| it.class.origin);
-                let is_followed = origin == Some(Origin::Test) && self.trace.helpers.iter().any(|it| it.node.name() == name);
+                let is_followed =
+                    origin == Some(Origin::Test) && self.trace.helpers.iter().any(|it| it.node.name() == name);
                 let is_plain = matches!(origin, Some(Origin::Jdk | Origin::Project)) && !name.starts_with("assert");
                 !is_followed && !is_plain && (is_named_like_a_check(name) || name == "andExpect")
             }

@@ -33,7 +33,8 @@ impl<'a> Brittleness<'a> {
         let method = body.found.method;
         let in_file = self.violations.entry(method.path.to_owned()).or_insert_with(|| {
             let (knowledge, text) = (&self.module.knowledge, method.node.tree().text());
-            ResolvedFile::with(knowledge, &body.found.class, text, mockless_rules::violations_in_file).unwrap_or_default()
+            ResolvedFile::with(knowledge, &body.found.class, text, mockless_rules::violations_in_file)
+                .unwrap_or_default()
         });
         let own = in_file.iter().filter(|(name, _)| name == method.node.name()).flat_map(|(_, found)| found);
         let own: Vec<&Violation> = own.collect();
@@ -83,7 +84,9 @@ fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Co
         body.index.named(name.to_string().rsplit(['.', '$']).next().unwrap_or_default()).iter().any(is_collection)
             || name.to_string().starts_with("java.util.")
     });
-    if (class.is_some_and(is_collection) && !is_declared_so && !body.says("type class instance")) || (calls("getClass") && names_jdk_class) {
+    if (class.is_some_and(is_collection) && !is_declared_so && !body.says("type class instance"))
+        || (calls("getClass") && names_jdk_class)
+    {
         return Some(Code::ForeignClass);
     }
     let value = resolved(site.at(assertion.actual?)).node;
@@ -97,8 +100,10 @@ fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Co
 }
 
 fn is_of_jdk_exception(body: &Body, site: Site, actual: &[Node]) -> bool {
-    let mut exceptions = actual.iter().filter(|node| node.name() == "getMessage").filter_map(|it| it.child(Role::Object));
-    exceptions.any(|it| site.facts.ty(it).and_then(Type::class_name).and_then(|it| body.origin(it)) == Some(Origin::Jdk))
+    let mut exceptions =
+        actual.iter().filter(|node| node.name() == "getMessage").filter_map(|it| it.child(Role::Object));
+    exceptions
+        .any(|it| site.facts.ty(it).and_then(Type::class_name).and_then(|it| body.origin(it)) == Some(Origin::Jdk))
 }
 
 /// Whether the text is a message or a `toString`, and has words side by side that neither the project nor the test has.
@@ -115,9 +120,11 @@ fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let parts = [body.found.method].into_iter().chain(body.trace.helpers.iter().copied());
     let inputs = parts.chain(body.trace.fixtures.iter().copied()).flat_map(|part| part.node.subtree());
     let fields = body.found.declaration.node.members().filter(|it| it.is(Kind::FieldDecl)).flat_map(Node::subtree);
-    let inputs: Vec<String> = inputs.chain(fields).filter(|it| !stated.contains(it)).filter_map(|it| text(&it)).collect();
+    let inputs: Vec<String> =
+        inputs.chain(fields).filter(|it| !stated.contains(it)).filter_map(|it| text(&it)).collect();
     let is_known = |phrase: &str| body.index.project_texts_from("").iter().chain(&inputs).any(|it| it.contains(phrase));
-    let is_library_object = code.is_empty() || assertion.actual.is_some_and(|it| is_library_text(body, resolved(site.at(it))));
+    let is_library_object =
+        code.is_empty() || assertion.actual.is_some_and(|it| is_library_text(body, resolved(site.at(it))));
     stated.iter().filter_map(text).any(|text| {
         let words: Vec<&str> = text.split(' ').map(|word| word.trim_end_matches([':', '.', ','])).collect();
         let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);

@@ -32,7 +32,9 @@ pub fn read(body: &Body, reading: &mut Reading) {
     }
     let opens = calls().any(|site| has_word("setAccessible trySetAccessible", site.node.name()));
     let reflects = |site: &Site| match site.node.name() {
-        "invokeMethod" | "getField" => site.node.child(Role::Object).is_some_and(|it| it.text() == "ReflectionTestUtils"),
+        "invokeMethod" | "getField" => {
+            site.node.child(Role::Object).is_some_and(|it| it.text() == "ReflectionTestUtils")
+        }
         // A fixture that injects a field does what a container would.
         name => opens && has_word(PRIVATE_ACCESS, name) && calls().any(|it| reads_member(it)),
     };
@@ -93,7 +95,8 @@ fn reach(body: &Body) -> Reach {
         let is_own_literal = site.node.is(Kind::ClassLiteral)
             && body.trace.mocks.is_empty()
             && site.node.first().is_some_and(|ty| body.is_of_project(site.at(ty)));
-        let is_value = matches!(site.node.kind(), Kind::Name | Kind::FieldAccess) && site.facts.class(site.node).is_none();
+        let is_value =
+            matches!(site.node.kind(), Kind::Name | Kind::FieldAccess) && site.facts.class(site.node).is_none();
         if is_own_literal
             || field.is_some_and(|it| it.class.origin == Origin::Project)
             || (is_value && body.is_of_project(site) && !is_mocked(site) && body.trace.mocks.is_empty())
@@ -101,7 +104,8 @@ fn reach(body: &Body) -> Reach {
             return Reach::Possible;
         }
         let is_own_field = field.is_some_and(|it| it.class.origin == Origin::Test);
-        let is_parameter = site.node.is(Kind::Param) && site.node.parent().and_then(Node::parent) == Some(body.found.method.node);
+        let is_parameter =
+            site.node.is(Kind::Param) && site.node.parent().and_then(Node::parent) == Some(body.found.method.node);
         if is_parameter || (is_own_field && !is_mocked(site) && !is_constant(site)) {
             reach = Reach::ThroughFields;
         }

@@ -58,7 +58,12 @@ fn code_for(module: &Module, class: &ClassName, package: &str) -> Option<String>
 }
 
 /// Writes the way in which the project itself builds the class as a method, if that needs nothing from outside.
-fn from_usage(module: &Module, block: &Block, class: &ClassName, package: &str) -> Option<(String, BTreeSet<ClassName>)> {
+fn from_usage(
+    module: &Module,
+    block: &Block,
+    class: &ClassName,
+    package: &str,
+) -> Option<(String, BTreeSet<ClassName>)> {
     let is_usage = matches!(block.kind, BlockKind::Usage { .. }) && block.declarations.is_empty();
     if !is_usage || block.returns.class_name() != Some(class) {
         return None;

@@ -42,7 +42,8 @@ pub fn find(module: &Module, selection: &Selection) -> Result<Found, EngineError
             Err(error) => unread.push(mockless_profile::Problem { path, reason: error.to_string() }),
         }
     }
-    let (tests, unparsed) = mockless_profile::with_tests(sources, &module.index, |found| read(module, selection, found));
+    let (tests, unparsed) =
+        mockless_profile::with_tests(sources, &module.index, |found| read(module, selection, found));
     let unread = unread.into_iter().chain(unparsed).filter(|it| selection.concerns(project, &it.path));
     let notes = unread.map(|it| format!("The source of {} is not judged in full: {}.", it.path, it.reason)).collect();
     Ok(Found { tests: tests?, notes })
@@ -67,7 +68,8 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
     let chosen = candidates.iter().zip(&selected).filter(|(_, is_selected)| **is_selected);
     let classes: BTreeSet<ClassName> = chosen.map(|(test, _)| top_level(test.class)).collect();
 
-    let peers = found.iter().zip(selected.iter().copied()).filter(|(test, _)| classes.contains(&top_level(&test.class)));
+    let peers =
+        found.iter().zip(selected.iter().copied()).filter(|(test, _)| classes.contains(&top_level(&test.class)));
     let peers: Vec<(&FoundTest, bool)> = peers.collect();
     let twins = shape::twins(&peers);
     let (mut brittleness, mut recipes) = (Brittleness::new(module), Recipes::new(module));
@@ -154,7 +156,9 @@ fn without_source(module: &Module, found: &[FoundTest]) -> Vec<Test> {
         for method in index.methods(&class.generic_type()).into_iter().map(|method| method.info) {
             let marks = method.annotations.iter().filter(|it| it.local().ends_with("Test"));
             let framework = marks.filter_map(|it| mockless_java::frameworks::framework_of(it.name.as_str())).next();
-            let Some(framework) = framework.filter(|_| !known.contains(&(&class.name, &*method.name))) else { continue };
+            let Some(framework) = framework.filter(|_| !known.contains(&(&class.name, &*method.name))) else {
+                continue;
+            };
             if seen.insert(method.name.clone()) {
                 tests.push(Test {
                     class: class.name.clone(),

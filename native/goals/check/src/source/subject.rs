@@ -29,7 +29,8 @@ pub fn read(body: &Body, reading: &mut Reading) {
         reading.subjects.extend(subject.filter(|it| !reading.subjects.contains(it)));
     }
     let is_excused = |subject: &Subject| {
-        subject.name == "hashCode" || body.assertions.iter().any(|(site, it)| holds_of_nothing(*site, it, &subject.name))
+        subject.name == "hashCode"
+            || body.assertions.iter().any(|(site, it)| holds_of_nothing(*site, it, &subject.name))
     };
     let only_gets_through = body.assertions.iter().all(|(_, it)| it.check == Check::DoesNotThrow);
     reading.must_notice_emptying = reading.subjects.len() <= MOST_SUBJECTS
@@ -58,7 +59,8 @@ fn named<'c, 'a>(body: &Body, calls: &[&'c TracedCall<'a>]) -> Vec<&'c TracedCal
 
 /// Whether a word is the verb, or a form of it such as `adds`, `added` or `removing`.
 fn is_form_of(word: &str, verb: &str) -> bool {
-    let ending = word.strip_prefix(verb).or_else(|| word.strip_prefix(verb.strip_suffix('e')?).filter(|it| *it == "ing"));
+    let ending =
+        word.strip_prefix(verb).or_else(|| word.strip_prefix(verb.strip_suffix('e')?).filter(|it| *it == "ing"));
     ending.is_some_and(|ending| ["", "s", "es", "d", "ed", "ing"].contains(&ending))
 }
 

@@ -40,6 +40,7 @@ final class Reply {
         long steps;
         final Map<String, int[]> probes = new TreeMap<>();
         final List<Read> reads = new ArrayList<>();
+        boolean missedFile;
         int[] infected;
         String leftState;
         final List<String> leftSettings = new ArrayList<>();

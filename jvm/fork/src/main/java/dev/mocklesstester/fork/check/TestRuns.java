@@ -162,6 +162,7 @@ final class TestRuns {
     }
 
     private static void addReads(Reads reads, Reply.Ran ran) {
+        ran.missedFile = !reads.missingFiles().isEmpty();
         for (Source source : reads.sources()) {
             Reply.Read read = new Reply.Read();
             read.source = source;
