@@ -144,6 +144,7 @@ impl Class<'_> {
             file: self.unit.map_or_else(|| self.target.source.clone(), |unit| unit.path.replace('\\', "/")),
             line: name.map_or(*method.lines.start(), Node::line),
             is_changed: self.target.changed_lines.iter().any(overlaps),
+            never_runs: missed.lines == counters().count(),
             missed,
             called_from: callers.iter().take(MOST_CALLERS).map(|caller| caller.signature.clone()).collect(),
             paths,

@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use mockless_jvm::worker::{Failure, Session, Worker};
-use mockless_model::ClassName;
+use mockless_model::{Block, ClassName};
 use mockless_module::corpus::Corpus;
 use mockless_module::targets::Target;
 use mockless_module::{Module, pool};
 use mockless_project::deadline::Deadline;
 use mockless_project::schedule::{Schedule, TimeSlice};
 use mockless_project::{EngineError, Feature};
+use mockless_search::endpoints::Controller;
 use mockless_search::examples::Examples;
 use mockless_search::executor::Layout;
 use mockless_search::{Budget, Subject};
@@ -21,6 +22,7 @@ use crate::class_gaps::Found;
 
 /// The search only looks for a way in, and starts from the programs of the last `generate`, so it can be short.
 const SECONDS: f64 = 1.5;
+const SECONDS_WITH_DATABASE: f64 = 3.0;
 const EXECUTIONS: u64 = 2_000;
 
 #[derive(Default)]
@@ -67,7 +69,10 @@ fn of(
     let own = gaps.iter().filter(|it| it.gap.class == target.class.binary());
     subject.survivors = Some(own.flat_map(|it| it.survivors.clone()).collect());
     (subject.only_methods, subject.except_methods) = (target.only_methods.clone(), target.except_methods.clone());
-    let blocks = supply.blocks(knowledge, &mut subject);
+    let mut blocks = supply.blocks(knowledge, &mut subject);
+    // The search sends its requests in another way, so a test's own `MockMvc` has to be added to be tried.
+    let mock_mvc = |it: &Controller| Block { clean_up: it.clean_up.clean_up.clone(), ..(*it.helper).clone() };
+    blocks.extend(subject.controllers.iter().map(mock_mvc));
     session.add_blocks(supply.add_blocks(&mut subject, blocks)?);
     supply.warm_up_database(&mut session, &subject);
     subject.documented = knowledge.documented_exceptions(&target.class);
@@ -79,11 +84,12 @@ fn of(
         subject.forks = knowledge.forks(&target.class);
     }
 
+    let seconds = if subject.database.is_some() { SECONDS_WITH_DATABASE } else { SECONDS };
     let start = OnceCell::new();
     let elapsed = || start.get_or_init(Instant::now).elapsed();
     let budget = match settings.search.executions_per_class {
         Some(executions) => Budget::Executions(executions.min(EXECUTIONS)),
-        None => Budget::Time { limit: Duration::from_secs_f64(SECONDS), elapsed: &elapsed },
+        None => Budget::Time { limit: Duration::from_secs_f64(seconds), elapsed: &elapsed },
     };
     let found = mockless_search::examples::find(&subject, &layout, &mut session, module.seed(&target.class), budget);
     tracing::debug!(class = %target.class, "looked for examples");

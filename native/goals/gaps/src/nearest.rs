@@ -65,13 +65,14 @@ fn of_search(module: &Module, target: &Target, examples: &ClassExamples, found: 
     let entered = found.gap.paths.iter().filter(|path| {
         path.kind == PathKind::Lines && new_lines.range(path.first_line..=path.last_line).next().is_some()
     });
-    let entered: Vec<String> = entered.take(MOST_LINES_NAMED).map(|path| path.first_line.to_string()).collect();
+    let entered: Vec<String> = entered.map(|path| path.first_line.to_string()).collect();
     let reach = match &entered[..] {
         [] if new_lines.is_empty() => {
             format!("gets to line {}", probes.iter().map(|&it| layout.probes[it].line).max()?)
         }
-        [] => "takes a branch that no test takes".to_owned(),
+        [] => "gets further than any test".to_owned(),
         [line] => format!("runs the path at line {line}"),
+        lines if lines.len() > MOST_LINES_NAMED => format!("runs {} of the paths", lines.len()),
         lines => format!("runs the paths at lines {}", lines.join(", ")),
     };
     let ending = match &example.thrown {

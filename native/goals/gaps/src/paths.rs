@@ -47,6 +47,7 @@ pub(crate) fn of(unit: Option<&Unit>, measured: &Measured, method: &Method, line
             paths.extend(partly_covered.filter_map(counted));
         }
     }
+    drop_implied(&mut paths);
     for path in &mut paths {
         path.source = unit.map(|it| pieces::source(&it.tree, path.first_line..=path.last_line)).unwrap_or_default();
         let surplus = path.conditions.len().saturating_sub(MOST_CONDITIONS);
@@ -56,6 +57,14 @@ pub(crate) fn of(unit: Option<&Unit>, measured: &Measured, method: &Method, line
     }
     paths.sort_by_key(|path| path.first_line);
     paths
+}
+
+/// Drops the lines that lie on the way to other missed lines, so that each path that is left needs a test of its own.
+fn drop_implied(paths: &mut Vec<Path>) {
+    let all: Vec<Vec<String>> =
+        paths.iter().filter(|path| path.kind == PathKind::Lines).map(|path| path.conditions.clone()).collect();
+    let leads_on = |own: &[String]| all.iter().any(|other| other.len() > own.len() && other.starts_with(own));
+    paths.retain(|path| path.kind == PathKind::Branch || !leads_on(&path.conditions));
 }
 
 fn path(kind: PathKind, first_line: u32, last_line: u32, conditions: Vec<String>) -> Path {

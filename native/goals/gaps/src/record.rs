@@ -64,6 +64,9 @@ pub struct Gap {
     /// Whether a line of the method has changed since the revision of the `since` option.
     #[serde(skip_serializing_if = "is_default")]
     pub is_changed: bool,
+    /// Whether no test runs any line of the method.
+    #[serde(skip_serializing_if = "is_default")]
+    pub never_runs: bool,
     pub missed: Missed,
     /// The methods through which a test can reach one that it cannot call.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mockless_agents::context::Names;
 use mockless_emit::{render_example, render_fixtures};
+use mockless_java::tokens;
 use mockless_model::{Bean, Block, BlockKind, ClassName, Code, Graph, Origin, Program};
 use mockless_module::Module;
 use mockless_module::targets::Target;
@@ -13,7 +14,7 @@ use crate::class_gaps::Found;
 use crate::examples::ClassExamples;
 use crate::record::SetUp;
 
-const MOST_SHOWN: usize = 8;
+const MOST_SHOWN: usize = 10;
 const MOST_BYTES: usize = 8_000;
 
 /// The class under test may be shown in this many ways, and any other in one.
@@ -43,13 +44,24 @@ pub(crate) fn of(module: &Module, target: &Target, examples: &ClassExamples, gap
             .iter()
             .position(|it| *it)
     };
-    ways.retain(|(block, _)| rank(block).is_some());
-    ways.sort_by_cached_key(|(block, _)| (rank(block), mockless_supply::reflects(block)));
+    // There is a row for every table, of which a class uses few.
+    let source = module.knowledge.unit(&target.class).map(|unit| unit.tree.text());
+    let nearest = gaps.iter().filter_map(|found| found.gap.nearest.as_ref()?.java.as_deref());
+    let words: BTreeSet<&str> = source.into_iter().chain(nearest).flat_map(tokens::words).collect();
+    let is_named = |block: &Block| {
+        words.contains(&*block.name) || block.returns.class_name().is_some_and(|class| words.contains(class.local()))
+    };
+    ways.retain(|(block, _)| rank(block).is_some() && (block.kind != BlockKind::Row || is_named(block)));
+    ways.sort_by_cached_key(|(block, _)| (rank(block), needs_values(block), mockless_supply::reflects(block)));
 
     let (mut shown, mut bytes_left): (Vec<SetUp>, usize) = (Vec::new(), MOST_BYTES);
     for (block, origin) in ways {
-        let builds = if block.kind == BlockKind::Ambient { block.name.clone() } else { names.ty(&block.returns) };
-        let most = if rank(&block) == Some(0) { WAYS_OF_TARGET } else { 1 };
+        let builds = if block.kind == BlockKind::Ambient || !block.returns.is_reference() {
+            block.name.clone()
+        } else {
+            names.ty(&block.returns)
+        };
+        let most = if rank(&block) == Some(0) && !needs_values(&block) { WAYS_OF_TARGET } else { 1 };
         let java = java_of(module, target, &block);
         let is_known = shown.iter().filter(|other| other.builds == builds).count() >= most;
         if !is_known && shown.len() < MOST_SHOWN && java.len() <= bytes_left {
@@ -58,6 +70,11 @@ pub(crate) fn of(module: &Module, target: &Target, examples: &ClassExamples, gap
         }
     }
     shown
+}
+
+/// Whether the reader has to find arguments for the block.
+fn needs_values(block: &Block) -> bool {
+    block.params.iter().any(|param| param.original.is_none())
 }
 
 /// The imports and members: any fixture that cleans up after the block, and the block's method unless that has it.

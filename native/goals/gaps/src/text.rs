@@ -48,7 +48,12 @@ pub(crate) fn of(record: &Record, json: &str) -> String {
     lines.join("\n") + "\n"
 }
 
-fn missed(Gap { missed, .. }: &Gap) -> String {
+fn missed(Gap { missed, never_runs, .. }: &Gap) -> String {
+    if *never_runs {
+        let (lines, branches) =
+            (counted(missed.lines, "line", "lines"), counted(missed.branches, "branch", "branches"));
+        return format!("never runs; {lines}, {branches}");
+    }
     let parts = [
         (missed.lines, "missed line", "missed lines"),
         (missed.branches, "missed branch", "missed branches"),
