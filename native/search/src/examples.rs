@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use mockless_model::{Block, BlockKind, ClassName, OpKind, Origin, Program, TestCase};
+use mockless_model::{Block, BlockKind, ClassName, Literal, OpKind, Origin, Program, TestCase};
 
 use crate::budget::{Budget, Meter};
 use crate::compose::Composer;
@@ -69,7 +69,7 @@ pub fn find(
             examples.blocks.push(block.clone());
         }
     }
-    examples.makers = makers(subject, &mut meter, &examples.programs)?;
+    examples.makers = makers(&composer, &mut meter, &examples.programs)?;
     Ok(examples)
 }
 
@@ -98,8 +98,13 @@ fn confirm(composer: &mut Composer, meter: &mut Meter, archive: &Archive) -> Res
     Ok(examples)
 }
 
-/// Cuts out of the examples the calls that make each object. For each class it keeps the way that most of them take.
-fn makers(subject: &Subject, meter: &mut Meter, examples: &[Example]) -> Result<BTreeMap<ClassName, Program>, Stopped> {
+/// Cuts out of the examples the calls that make each object. For each class it keeps the most natural way.
+fn makers(
+    composer: &Composer,
+    meter: &mut Meter,
+    examples: &[Example],
+) -> Result<BTreeMap<ClassName, Program>, Stopped> {
+    let subject = composer.catalog.subject;
     let mut ways: BTreeMap<ClassName, Vec<Program>> = BTreeMap::new();
     for program in examples.iter().filter(|example| example.is_usable).map(|example| &example.case.program) {
         for var in (0..program.len()).filter(|&var| program.is_used(var)) {
@@ -113,10 +118,8 @@ fn makers(subject: &Subject, meter: &mut Meter, examples: &[Example]) -> Result<
     }
     let mut makers = BTreeMap::new();
     for (class, ways) in ways {
-        let last_call = |way: &Program| way.statements[way.len() - 1].op.id;
-        let uses = |way: &Program| ways.iter().filter(|other| last_call(other) == last_call(way)).count();
-        let nulls = |way: &Program| edit::literals(way).filter(|(_, it)| **it == mockless_model::Literal::Null).count();
-        let Some(way) = ways.iter().min_by_key(|way| (nulls(way), std::cmp::Reverse(uses(way)), way.len())) else {
+        let nulls = |way: &Program| edit::literals(way).filter(|(_, value)| **value == Literal::Null).count();
+        let Some(way) = ways.iter().min_by_key(|way| (nulls(way), composer.strangeness(way), way.len())) else {
             continue;
         };
         let run = meter.coverage_of(way, LoaderScope::Confirm, CONFIRM_STEPS)?;

@@ -161,6 +161,12 @@ fn missed_lines_and_the_very_way_that_is_never_taken_come_with_their_conditions(
         "38-38: `kind` matches no case (line 38)",
     ];
     assert_eq!(listed.paths("label(int, int[])"), label);
+    // Line 8 is on the way to both.
+    assert_eq!(
+        listed.paths("pay(Card)"),
+        ["9-9: `clerk == null` is true (line 8)", "11-12: `clerk == null` is false (line 8)"]
+    );
+    assert!(listed.gap("pay(Card)").never_runs && !gap.never_runs);
     assert_eq!(listed.paths("HALF"), ["6-6: the lambda is called (line 5)"]);
 }
 
@@ -235,6 +241,7 @@ fn the_call_order_says_what_must_come_first() {
 fn a_class_that_cannot_be_loaded_has_its_lines_and_the_reason() {
     let gap = SHOP.listed.gap("twice(int)");
 
+    assert!(SHOP.listed.class("shop.Broken").is_incomplete && !SHOP.listed.class("shop.Fees").is_incomplete);
     assert_eq!((gap.paths[0].first_line, gap.why.as_ref().unwrap().code.as_str()), (3, "init-failed"));
 }
 

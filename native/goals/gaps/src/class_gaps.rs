@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use mockless_agents::context::{self, Method, Names};
+use mockless_agents::context::{self, Method};
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Member, Origin};
+use mockless_model::Member;
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::MutantStatus;
@@ -58,11 +58,13 @@ pub(crate) fn of(module: &Module, target: &Target, measured: &Measured) -> (Clas
     let found: Vec<Found> = class.methods.iter().filter_map(|method| class.gap_in(method)).collect();
     notes.extend(kills.notes.iter().map(|note| causes::without_placeholders(note)));
     notes.extend(measured.skip.iter().map(|skip| format!("Its mutants were not measured, as {}", skip.reason)));
-    if measured.coverage.0.is_empty() && !measured.layout.probes.is_empty() && !target.is_partial() {
+    let has_no_lines = !kills.mutants.is_empty() && kills.mutants.iter().all(|mutant| mutant.line == 0);
+    if has_no_lines {
         notes.push("Its class file has no line numbers, so its gaps cannot be found. Compile it with -g.".to_owned());
     }
     let (class, totals) = (target.class.binary(), class.totals());
-    (ClassRecord { class, totals, gaps: found.len(), notes, ..ClassRecord::default() }, found)
+    let is_incomplete = has_no_lines || measured.skip.is_some() || totals.mutants.untried > 0;
+    (ClassRecord { class, totals, gaps: found.len(), is_incomplete, notes, ..ClassRecord::default() }, found)
 }
 
 /// The static blocks and the fields with a lambda, whose code lies in no method of the source.
@@ -103,7 +105,7 @@ impl Class<'_> {
         if !self.is_worth_a_test(method) {
             return None;
         }
-        let (Measured { coverage, kills, .. }, index) = (self.measured, &*self.module.index);
+        let Measured { coverage, kills, .. } = self.measured;
         let lines = coverage.0.range(method.lines.clone()).map(|(line, _)| *line);
         let lines: BTreeSet<u32> = lines.filter(|&line| self.is_innermost(method, line)).collect();
         let paths = paths::of(self.unit, self.measured, method, &lines);
@@ -130,23 +132,18 @@ impl Class<'_> {
         let searched = mutants.iter().filter(|mutant| mutant.survived_search).count();
         let value = 2 * (missed.lines + missed.branches + missed.mutants) - searched;
 
-        let (owner, callers) = (&method.member.owner, self.callers(method));
-        let nested = owner.local().strip_prefix(self.target.class.local()).filter(|rest| !rest.is_empty());
-        let prefix = match nested {
-            Some(_) if &*method.member.name != "<init>" => format!("{}.", Names(index).class(owner)),
-            _ => String::new(),
-        };
+        let callers = self.callers(method);
         let overlaps = |it: &RangeInclusive<u32>| it.start() <= method.lines.end() && method.lines.start() <= it.end();
         let name = self.unit.and_then(|unit| unit.member(&method.member)?.child(Role::Name));
         let gap = Gap {
             class: self.target.class.binary(),
-            method: prefix + &method.signature,
+            method: self.name_of(method),
             file: self.unit.map_or_else(|| self.target.source.clone(), |unit| unit.path.replace('\\', "/")),
             line: name.map_or(*method.lines.start(), Node::line),
             is_changed: self.target.changed_lines.iter().any(overlaps),
             never_runs: missed.lines == counters().count(),
             missed,
-            called_from: callers.iter().take(MOST_CALLERS).map(|caller| caller.signature.clone()).collect(),
+            called_from: callers.iter().take(MOST_CALLERS).map(|caller| self.name_of(caller)).collect(),
             paths,
             mutants,
             why,
@@ -176,10 +173,7 @@ impl Class<'_> {
                 .filter_map(|it| index.code(it))
                 .any(|it| it.methods.iter().any(|it| it.calls.contains(member)))
         };
-        let is_written =
-            self.unit.is_none_or(|unit| unit.member(member).is_some() || member.owner != self.target.class);
-        (is_written || &*member.name == "<init>")
-            && mockless_rules::triviality(index, member).is_none()
+        mockless_rules::triviality(index, member).is_none()
             && !(method.is_private && &*member.name == "<init>" && !is_called())
     }
 
@@ -206,7 +200,7 @@ impl Class<'_> {
             return None;
         }
         let next_step = match (test, &words.input) {
-            (Some(test), _) => format!("Assert on what this decides. {test} runs into the change, and still passes."),
+            (Some(test), _) => format!("Assert on its effect. {test} runs into it, and still passes."),
             (None, Some(input)) => format!("Write a test in which {input}, and assert on the outcome."),
             (None, None) => "Write a test in which this makes a difference. In none does it change a value.".to_owned(),
         };
@@ -229,16 +223,43 @@ impl Class<'_> {
     fn callers(&self, method: &Method) -> Vec<&Method> {
         let (index, package) = (&*self.module.index, self.target.class.package());
         let is_callable = |it: &Method| {
-            let is_own = index.class(&it.member.owner).is_some_and(|class| class.origin == Origin::Project);
-            is_own && !it.is_private && index.is_accessible(&it.member.owner, package) && &*it.member.name != "<clinit>"
+            !it.is_private && index.is_accessible(&it.member.owner, package) && &*it.member.name != "<clinit>"
         };
         if is_callable(method) {
             return Vec::new();
         }
-        let ways = self.measured.scope.ways_into(&method.member);
-        let leads_there = |it: &Method| ways.contains(&*it.member.name) || it.lines.contains(method.lines.start());
-        let mut callers: Vec<&Method> = self.methods.iter().filter(|it| is_callable(it) && leads_there(it)).collect();
-        callers.sort_by_key(|caller| !index.calls(&caller.member).contains(&method.member));
+        let classes = Subject::with_nested(index, &self.target.class);
+        let code: Vec<_> = classes.iter().filter_map(|class| index.code(class)).collect();
+        let (mut reached, mut next, mut callers) = (vec![&method.member], 0, Vec::new());
+        while let Some(&callee) = reached.get(next) {
+            for body in code.iter().flat_map(|code| &code.methods).filter(|body| body.calls.contains(callee)) {
+                match self.methods.iter().find(|it| it.member == body.member && is_callable(it)) {
+                    Some(caller) if !callers.iter().any(|it: &&Method| it.member == caller.member) => {
+                        callers.push(caller)
+                    }
+                    None if !reached.contains(&&body.member) => reached.push(&body.member),
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        if callers.is_empty() {
+            // It is called through a supertype, as the method of an anonymous class is.
+            let ways = self.measured.scope.ways_into(&method.member);
+            let leads_there = |it: &Method| ways.contains(&*it.member.name) || it.lines.contains(method.lines.start());
+            callers.extend(self.methods.iter().filter(|it| is_callable(it) && leads_there(it)));
+        }
         callers
+    }
+
+    /// The method's signature, after the name of its class if that is a nested one.
+    fn name_of(&self, method: &Method) -> String {
+        let nested = method.member.owner.local().strip_prefix(self.target.class.local());
+        match nested.and_then(|rest| rest.strip_prefix('$')) {
+            Some(nested) if &*method.member.name != "<init>" => {
+                format!("{}.{}", nested.replace('$', "."), method.signature)
+            }
+            _ => method.signature.clone(),
+        }
     }
 }

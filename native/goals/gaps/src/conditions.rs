@@ -13,12 +13,16 @@ pub(crate) fn leading_to(node: Node) -> Vec<String> {
     steps.concat()
 }
 
-/// Says that a condition has a value, such as ``"`a < b` is true (line 12)"``.
-pub(crate) fn is(condition: Node, value: bool) -> String {
+/// Says that a condition has a value, such as ``"`a < b` is true (line 12)"``. If that settles each of its parts, they
+/// are listed one by one.
+pub(crate) fn is(condition: Node, value: bool) -> Vec<String> {
     let condition = condition.without_parens();
-    match condition.children().last() {
-        Some(operand) if condition.is(Kind::Unary) && condition.operator() == "!" => is(operand, !value),
-        _ => on_line(format!("{} is {value}", quoted(condition)), condition),
+    let operands = condition.children().filter(|child| child.role() != Role::Operator);
+    match (condition.kind(), condition.operator(), value) {
+        (Kind::Unary, "!", _) => operands.flat_map(|operand| is(operand, !value)).collect(),
+        (Kind::Binary, "&&", true) | (Kind::Binary, "||", false) => operands.flat_map(|it| is(it, value)).collect(),
+        (Kind::True, _, true) => Vec::new(),
+        _ => vec![on_line(format!("{} is {value}", quoted(condition)), condition)],
     }
 }
 
@@ -29,14 +33,14 @@ pub(crate) fn on_line(text: String, node: Node) -> String {
 /// What must hold to get from a node's parent to the node.
 fn to_enter(node: Node) -> Vec<String> {
     let Some(parent) = node.parent() else { return Vec::new() };
-    let part_is = |role, value| parent.child(role).map(|condition| is(condition, value));
+    let part_is = |role, value| parent.child(role).map(|condition| is(condition, value)).unwrap_or_default();
     let condition = match (parent.kind(), node.role()) {
         (Kind::If | Kind::Ternary, Role::Consequence) | (Kind::While | Kind::For, Role::Body) => {
-            parent.child(Role::Condition).filter(|it| !it.without_parens().is(Kind::True)).map(|it| is(it, true))
+            return part_is(Role::Condition, true);
         }
-        (Kind::If | Kind::Ternary, Role::Alternative) => part_is(Role::Condition, false),
+        (Kind::If | Kind::Ternary, Role::Alternative) => return part_is(Role::Condition, false),
         (Kind::Binary, Role::Right) if matches!(parent.operator(), "&&" | "||") => {
-            part_is(Role::Left, parent.operator() == "&&")
+            return part_is(Role::Left, parent.operator() == "&&");
         }
         (Kind::ForEach, Role::Body) => {
             parent.child(Role::Value).map(|items| on_line(format!("{} is not empty", quoted(items)), items))
@@ -79,11 +83,13 @@ fn to_get_past(statement: Node) -> Vec<String> {
         let Some(condition) = branching.child(Role::Condition) else { break };
         next = branching.child(Role::Alternative);
         if branching.child(Role::Consequence).is_some_and(leaves) {
-            conditions.push(is(condition, false));
-        } else {
-            conditions.extend(next.filter(|it| leaves(*it)).map(|_| is(condition, true)));
-            break;
+            conditions.extend(is(condition, false));
+            continue;
         }
+        if next.is_some_and(leaves) {
+            conditions.extend(is(condition, true));
+        }
+        break;
     }
     conditions
 }
@@ -123,6 +129,14 @@ mod tests {
         );
         check("if (a) log(); else return; goal();", &["`a` is true"]);
         check("if (a) log(); else if (b) return; goal();", &[]);
+    }
+
+    #[test]
+    fn a_condition_is_taken_apart_only_if_each_part_is_settled() {
+        check(
+            "if (a && !(b || c) && (d || e)) goal();",
+            &["`a` is true", "`b` is false", "`c` is false", "`d || e` is true"],
+        );
     }
 
     #[test]

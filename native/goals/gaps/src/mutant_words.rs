@@ -72,6 +72,9 @@ pub(crate) fn of(unit: Option<&Unit>, mutants: &[Mutant], id: usize) -> Words {
         Some(own) => pieces = vec![pieces.swap_remove(own)],
         None => pieces.retain(|(_, span)| span.contains(&mutant.line)),
     }
+    if pieces.len() != 1 {
+        tracing::debug!(class = %mutant.method.owner, mutant.line, mutant.description, places = pieces.len(), "a mutant has no sure place");
+    }
     match &pieces[..] {
         [(node, _)] => Words {
             change: change.describe(*node),
@@ -176,6 +179,9 @@ impl Change {
         match self {
             Change::Boundary => {
                 Some(format!("{} equals {}", quoted(node.child(Role::Left)?), quoted(node.child(Role::Right)?)))
+            }
+            Change::Returns(value) if value == "true" || value == "false" => {
+                Some(format!("{} is {}", quoted(returned(node)?), value == "false"))
             }
             Change::Returns(value) => Some(format!("{} is not {}", quoted(returned(node)?), quote(value))),
             _ => None,

@@ -17,8 +17,8 @@ use crate::examples::ClassExamples;
 use crate::excerpt;
 use crate::record::{Nearest, PathKind};
 
-/// Longer Java is not shown. An existing test is then only named.
-const MOST_BYTES: usize = 3_500;
+/// Longer Java is not shown. Of an existing test, only the method is then, if that fits.
+const MOST_BYTES: usize = 4_500;
 const MOST_LINES_NAMED: usize = 6;
 
 pub(crate) fn attach(module: &Module, target: &Target, examples: &ClassExamples, gaps: &mut [&mut Found]) {
@@ -70,7 +70,7 @@ fn of_search(module: &Module, target: &Target, examples: &ClassExamples, found: 
         [] if new_lines.is_empty() => {
             format!("gets to line {}", probes.iter().map(|&it| layout.probes[it].line).max()?)
         }
-        [] => "gets further than any test".to_owned(),
+        [] => "goes a way that no test goes".to_owned(),
         [line] => format!("runs the path at line {line}"),
         lines if lines.len() > MOST_LINES_NAMED => format!("runs {} of the paths", lines.len()),
         lines => format!("runs the paths at lines {}", lines.join(", ")),
@@ -122,6 +122,7 @@ fn existing(module: &Module, found: &Found) -> Option<(Nearest, bool)> {
         summary += " It uses mocks, so take only its input from it.";
     }
     let place = declared.map(|(unit, test)| unit.place(test).replace('\\', "/"));
-    let java = excerpt.map(|it| it.java).filter(|java| java.len() <= MOST_BYTES);
+    let alone = declared.map(|(_, test)| format!("{}{}\n", test.margin(), test.text().replace('\r', "")));
+    let java = excerpt.map(|it| it.java).into_iter().chain(alone).find(|java| java.len() <= MOST_BYTES);
     Some((Nearest { summary, test: Some(name.clone()), place, java }, uses_mocks))
 }

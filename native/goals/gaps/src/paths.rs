@@ -10,10 +10,10 @@ use mockless_java::syntax::{Kind, Node, Role};
 use crate::conditions::{self, leading_to, leaves, on_line};
 use crate::measure::Measured;
 use crate::pieces::{self, Piece, is_lambda, quoted};
-use crate::record::{Path, PathKind};
+use crate::record::{Path, PathKind, Ratio};
 
 /// A path lists this many conditions at most: the last ones.
-const MOST_CONDITIONS: usize = 7;
+const MOST_CONDITIONS: usize = 8;
 
 struct Finder<'a> {
     unit: &'a Unit,
@@ -29,8 +29,8 @@ pub(crate) fn of(unit: Option<&Unit>, measured: &Measured, method: &Method, line
     let runs = all.split(|line| !is_missed(line)).filter(|run| !run.is_empty());
     let partly_covered = all.iter().copied().filter(|line| {
         let counters = measured.coverage.0[line];
-        counters.instructions.covered > 0 && counters.instructions.covered < counters.instructions.total
-            || (counters.instructions.covered > 0 && counters.branches.covered < counters.branches.total)
+        let is_short = |ratio: Ratio| ratio.covered < ratio.total;
+        counters.instructions.covered > 0 && (is_short(counters.instructions) || is_short(counters.branches))
     });
     let mut paths = Vec::new();
     match unit {
@@ -118,7 +118,11 @@ impl<'a> Finder<'a> {
         let is_assert = self.nodes.iter().any(|node| node.is(Kind::Assert) && node.lines().contains(&line));
         if let Some(count) = count_of_missed(self.measured, line).filter(|_| !is_assert) {
             let around = || self.first_on(line).map(leading_to).unwrap_or_default();
-            ways.extend(self.untaken(line).unwrap_or_else(|| vec![[around(), vec![count]].concat()]));
+            let untaken = self.untaken(line).unwrap_or_else(|| {
+                tracing::debug!(file = self.unit.path, line, "a missed branch has no sure place");
+                vec![[around(), vec![count]].concat()]
+            });
+            ways.extend(untaken);
         }
         ways.into_iter().map(|conditions| path(PathKind::Branch, line, line, conditions)).collect()
     }
@@ -162,33 +166,36 @@ impl<'a> Finder<'a> {
             };
             let node = pieces[piece].0;
             let way = self.way(node, &own, !boundaries.is_empty())?;
-            ways.extend(way.map(|way| [leading_to(node), vec![way]].concat()));
+            if !way.is_empty() {
+                ways.push([leading_to(node), way].concat());
+            }
         }
         is_explained.then_some(ways)
     }
 
-    /// Words the untaken way of a decision. The inner None means that missed lines stand for it.
-    fn way(&self, node: Node, taken: &[bool], is_ordering: bool) -> Option<Option<String>> {
-        let statement = node.parent()?;
+    /// Words the untaken way of a decision. The list is empty if missed lines stand for it.
+    fn way(&self, node: Node, taken: &[bool], is_ordering: bool) -> Option<Vec<String>> {
+        let (statement, said) = (node.parent()?, |text: &str| vec![on_line(format!("{} {text}", quoted(node)), node)]);
         if statement.is(Kind::Switch) {
             let has_default = statement.subtree().any(|it| it.is(Kind::SwitchLabel) && it.text() == "default");
-            if !has_default && taken.last() == Some(&false) {
-                return Some(Some(on_line(format!("{} matches no case", quoted(node)), node)));
+            let is_statement = statement.parent().is_some_and(|it| it.is(Kind::Block) || it.is(Kind::SwitchGroup));
+            if is_statement && !has_default && taken.last() == Some(&false) {
+                return Some(said("matches no case"));
             }
-            return self.misses_lines(statement).then_some(None);
+            return self.misses_lines(statement).then(Vec::new);
         }
-        if statement.is(Kind::ForEach) {
+        if statement.is(Kind::ForEach) && node.role() == Role::Value {
             // A loop over an array goes on while its index is less, and any other while `hasNext` is not false.
-            let is_entered = taken[usize::from(!is_ordering)];
-            let text = if is_entered { "is looped over to its end" } else { "is not empty" };
-            let is_told = !is_entered && self.is_missed(statement.child(Role::Body)?);
-            return Some((!is_told).then(|| on_line(format!("{} {text}", quoted(node)), node)));
+            if taken[usize::from(!is_ordering)] {
+                return Some(said("is looped over to its end"));
+            }
+            return Some(if self.is_missed(statement.child(Role::Body)?) { Vec::new() } else { said("is not empty") });
         }
         let value = taken[0] != holds_first(node);
         let is_told = destination(node, value).is_some_and(|(code, is_last)| {
             self.is_missed(code) && (is_last || self.measured.coverage.missed(code.lines()) == 0)
         });
-        Some((!is_told).then(|| conditions::is(node, value)))
+        Some(if is_told { Vec::new() } else { conditions::is(node, value) })
     }
 
     /// Whether the first line of this code is one that JaCoCo does not count as run.

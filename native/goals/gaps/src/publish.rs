@@ -1,5 +1,6 @@
 //! Cuts the results down to what a reader can take in, and writes `gaps.json`, `gaps.txt` and the support classes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -31,9 +32,10 @@ pub(crate) struct Results {
 pub(crate) fn write(module: &Module, fakes: &Fakes, results: Results, events: Events) -> Result<(), EngineError> {
     let (settings, Results { mut gaps, count, mut classes, no_time }) = (module.settings, results);
     shorten(&mut gaps, &mut classes);
-    classes.sort_by_cached_key(|class| gaps.iter().position(|gap| gap.class == class.class).unwrap_or(usize::MAX));
+    let first_gap = |class: &ClassRecord| gaps.iter().position(|gap| gap.class == class.class).unwrap_or(usize::MAX);
+    classes.sort_by_cached_key(|class| (first_gap(class), !class.is_incomplete, Reverse(class.gaps)));
     let totals: record::Totals = classes.iter().map(|class| class.totals).sum();
-    let is_covered = count == 0 && no_time.is_empty() && totals.mutants.untried == 0;
+    let is_covered = count == 0 && no_time.is_empty() && !classes.iter().any(|class| class.is_incomplete);
     let mut notes = [module.index.notes(), module.knowledge.notes(), fakes.notes.clone()].concat();
     if !settings.baseline.failing_tests.is_empty() {
         let (failing, first) = (settings.baseline.failing_tests.len(), &settings.baseline.failing_tests[0]);

@@ -160,6 +160,9 @@ pub struct ClassRecord {
     pub totals: Totals,
     /// How many gaps it has, whether or not they are listed.
     pub gaps: usize,
+    /// Whether it may have more gaps, since it could not be measured in full. The notes say why.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_incomplete: bool,
     /// These two are given only for a class with a listed gap.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub set_up: Vec<SetUp>,

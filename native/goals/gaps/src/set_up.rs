@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mockless_agents::context::Names;
 use mockless_emit::{render_example, render_fixtures};
 use mockless_java::tokens;
-use mockless_model::{Bean, Block, BlockKind, ClassName, Code, Graph, Origin, Program};
+use mockless_model::{Bean, Block, BlockKind, ClassName, Code, Graph, Origin, Program, Type};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 
@@ -28,19 +28,20 @@ pub(crate) fn of(module: &Module, target: &Target, examples: &ClassExamples, gap
     let makers = examples.found.makers.iter().map(|(class, program)| (maker(class, program), "Its own API".to_owned()));
     let mut ways: Vec<(Block, String)> = blocks.chain(makers).collect();
 
-    let dependencies = module.knowledge.dependencies(&target.class);
     let methods = gaps.iter().filter_map(|found| index.resolve_method(&found.method.member));
-    let parameters: Vec<_> = methods.flat_map(|method| method.info.params).map(|param| param.ty).collect();
+    let parameters: Vec<Type> = methods.flat_map(|method| method.info.params).map(|param| param.ty).collect();
+    let own = index.class(&target.class).map(|info| info.methods.clone()).unwrap_or_default();
+    let others: Vec<Type> = own.into_iter().flat_map(|method| method.params).map(|param| param.ty).collect();
     let rank = |block: &Block| {
         let builds = |class: &ClassName| {
             !class.is("java/lang/Object") && block.returns.class_name().is_some_and(|it| index.is_subclass(it, class))
         };
-        let is_taken = parameters.iter().any(|ty| ty.any(&mut |part| part.class_name().is_some_and(builds)));
+        let is_among = |types: &[Type]| types.iter().any(|ty| ty.any(&mut |it| it.class_name().is_some_and(builds)));
         let is_fixture =
             matches!(block.kind, BlockKind::MockMvc | BlockKind::Database | BlockKind::Ambient | BlockKind::Row);
         let is_of_jdk =
             block.returns.class_name().and_then(|it| index.class(it)).is_none_or(|it| it.origin == Origin::Jdk);
-        [builds(&target.class), is_fixture, is_taken, dependencies.iter().any(builds) && !is_of_jdk]
+        [builds(&target.class), is_fixture, is_among(&parameters), is_among(&others) && !is_of_jdk]
             .iter()
             .position(|it| *it)
     };

@@ -1,6 +1,6 @@
 //! The short text for the console and `gaps.txt`.
 
-use crate::record::{Gap, Path, PathKind, Record, Totals};
+use crate::record::{Gap, Path, PathKind, Record, Status, Totals};
 
 const MOST_GAPS: usize = 10;
 const MOST_CLASSES: usize = 10;
@@ -11,7 +11,8 @@ const MOST_ITEMS: usize = 2;
 pub(crate) fn of(record: &Record, json: &str) -> String {
     let count = record.gaps.len() + record.gaps_left_out;
     let mut lines = vec![match (count, record.classes.len()) {
-        (0, 0) if record.no_time.is_empty() => "No gaps: no selected class has logic to test.".to_owned(),
+        (0, _) if record.status == Status::Gaps => "No gaps were found, but not all could be measured.".to_owned(),
+        (0, 0) => "No gaps: no selected class has logic to test.".to_owned(),
         (0, measured) => format!("No gaps in the {} measured.", counted(measured, "class", "classes")),
         _ => format!(
             "{} left to test, the most valuable first:",
