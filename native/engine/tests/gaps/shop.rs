@@ -59,6 +59,13 @@ public class Fees {
         return 1;
     }
     private static void refuse() { throw new IllegalStateException(); }
+    public java.util.function.IntPredicate isSmall() {
+        return new java.util.function.IntPredicate() {
+            public boolean test(int n) {
+                return n < 5;
+            }
+        };
+    }
     public int getCalls() { return calls; }
     public enum Kind { SMALL, LARGE }
 }"#;
@@ -97,6 +104,7 @@ const TESTS: &str = r#"    private Fees fees;
         assertEquals("sized", fees.label(1, new int[] {1}));
         assertEquals("plain", fees.label(1, new int[0]));
     }
+    @Test void sorts() { assertTrue(fees.isSmall().test(1)); assertFalse(fees.isSmall().test(9)); }
     @Test void checks() {
         assertEquals(1, fees.checked(0));
         assertThrows(IllegalStateException.class, () -> fees.checked(-1));
@@ -132,6 +140,7 @@ fn methods_are_ranked_by_what_they_miss_and_accessors_are_no_gaps() {
     methods.sort_unstable();
     let expected = [
         "HALF",
+        "IntPredicate.test(int)",
         "label(int, int[])",
         "of(int, boolean)",
         "open(String)",
@@ -192,6 +201,8 @@ fn live_mutants_are_told_in_source_words_and_an_equivalent_one_is_only_counted()
     ];
     assert_eq!((listed.changes(&weigh.method), weigh.mutants_left_out), (expected.to_vec(), 4));
     assert!(weigh.mutants[0].next_step.contains("shop.ShopTest#weighs"), "{weigh:#?}");
+    assert_eq!(listed.changes("IntPredicate.test(int)"), ["`n < 5` became `n <= 5`"]);
+    assert_eq!(listed.gap("IntPredicate.test(int)").called_from, ["isSmall()"]);
     assert_eq!(listed.class("shop.Fees").totals.mutants.equivalent, 1);
 }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use mockless_agents::context::{self, Method};
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::Member;
+use mockless_model::{ClassName, Member, Type};
 use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_mutants::MutantStatus;
@@ -252,14 +252,14 @@ impl Class<'_> {
         callers
     }
 
-    /// The method's signature, after the name of its class if that is a nested one.
+    /// The method's signature, after the name of its class if that is a nested one. An anonymous class goes by the name
+    /// of its supertype.
     fn name_of(&self, method: &Method) -> String {
-        let nested = method.member.owner.local().strip_prefix(self.target.class.local());
-        match nested.and_then(|rest| rest.strip_prefix('$')) {
-            Some(nested) if &*method.member.name != "<init>" => {
-                format!("{}.{}", nested.replace('$', "."), method.signature)
-            }
-            _ => method.signature.clone(),
-        }
+        let class = self.module.index.class(&method.member.owner).filter(|class| class.name != self.target.class);
+        let Some(class) = class.filter(|_| &*method.member.name != "<init>") else { return method.signature.clone() };
+        let simple = |name: &ClassName| name.local().rsplit('$').next().unwrap_or_default().to_owned();
+        let is_anonymous = simple(&class.name).bytes().all(|byte| byte.is_ascii_digit());
+        let supertype = class.interfaces.iter().chain(&class.superclass).find_map(Type::class_name);
+        format!("{}.{}", simple(supertype.filter(|_| is_anonymous).unwrap_or(&class.name)), method.signature)
     }
 }

@@ -68,7 +68,8 @@ pub(crate) fn of(unit: Option<&Unit>, mutants: &[Mutant], id: usize) -> Words {
     let position = mutants[..id].iter().filter(|other| is_alike(other)).count();
     let mut pieces = pieces::of_method(unit, (&mutant.method, mutant.line), |within| change.places(unit, within));
     let spans: Vec<_> = pieces.iter().map(|(_, span)| span.clone()).collect();
-    match align(&spans, &lines, position) {
+    let own = align(&spans, &lines, position);
+    match own {
         Some(own) => pieces = vec![pieces.swap_remove(own)],
         None => pieces.retain(|(_, span)| span.contains(&mutant.line)),
     }
@@ -79,7 +80,7 @@ pub(crate) fn of(unit: Option<&Unit>, mutants: &[Mutant], id: usize) -> Words {
         [(node, _)] => Words {
             change: change.describe(*node),
             input: change.input(*node),
-            is_equivalent: change == Change::Boundary && chooses_between_its_operands(unit, *node),
+            is_equivalent: own.is_some() && change == Change::Boundary && chooses_between_its_operands(unit, *node),
         },
         several if (2..=MOST_ALTERNATIVES).contains(&several.len()) => {
             plain(several.iter().map(|(node, _)| change.describe(*node)).collect::<Vec<_>>().join(", or "))
@@ -137,12 +138,12 @@ impl Change {
                 let is_text = |it: Node| unit.facts.ty(it).is_some_and(|ty| ty.is_class("java/lang/String"));
                 arithmetic(node) == Some(from)
                     && !is_increment(unit, node)
-                    && !is_constant(node)
+                    && !is_constant(unit, node)
                     && !is_text(node)
                     && !node.children().any(is_text)
             }
             Change::Increment => is_increment(unit, node),
-            Change::RemovedMinus => node.is(Kind::Unary) && node.operator() == "-" && !is_constant(node),
+            Change::RemovedMinus => node.is(Kind::Unary) && node.operator() == "-" && !is_constant(unit, node),
             Change::RemovedCall(name) => node.is(Kind::Call) && node.name() == name,
             Change::Returns(value) => returned(node).is_some_and(|it| it.one_line() != *value),
             Change::Boundary | Change::Negation => false,
@@ -209,17 +210,17 @@ fn is_increment(unit: &Unit, node: Node) -> bool {
     !node.is(Kind::Binary)
         && matches!(arithmetic(node), Some("+" | "-"))
         && node.first().is_some_and(is_local_int)
-        && node.child(Role::Right).is_none_or(is_constant)
+        && node.child(Role::Right).is_none_or(|it| is_constant(unit, it))
 }
 
-/// Whether javac works the value out itself. A name in capitals is taken for a constant.
-fn is_constant(node: Node) -> bool {
+/// Whether javac works the value out itself. A field whose name is in capitals is taken for a constant.
+fn is_constant(unit: &Unit, node: Node) -> bool {
     match node.kind() {
         Kind::Binary | Kind::Unary | Kind::Parens => {
-            node.children().filter(|child| child.role() != Role::Operator).all(is_constant)
+            node.children().filter(|child| child.role() != Role::Operator).all(|it| is_constant(unit, it))
         }
-        Kind::Name => !node.text().contains(char::is_lowercase),
-        Kind::FieldAccess => node.child(Role::Field).is_some_and(is_constant),
+        Kind::Name => unit.facts.local(node).is_none() && !node.text().contains(char::is_lowercase),
+        Kind::FieldAccess => node.child(Role::Field).is_some_and(|it| is_constant(unit, it)),
         kind => kind.is_literal(),
     }
 }

@@ -23,8 +23,11 @@ pub(crate) fn of_method<'u>(
     (method, line): (&Member, u32),
     find: impl FnOnce(Node<'u>) -> Vec<Piece<'u>>,
 ) -> Vec<Piece<'u>> {
-    // A constructor also holds the code of the fields' initialisers.
-    let declaration = unit.member(method).filter(|node| node.lines().contains(&line));
+    let holds_line = |node: &Node| node.lines().contains(&line);
+    // The methods of an anonymous class are not resolved, so they are found by their names.
+    let by_name = || unit.methods().filter(|node| node.name() == &*method.name && holds_line(node)).last();
+    let declaration = unit.member(method).or_else(by_name).filter(holds_line);
+    // There is none for a lambda, nor for a field's initialiser, which is compiled into the constructors.
     let mut pieces = find(declaration.unwrap_or(unit.tree.root()));
     pieces.retain(|(node, _)| {
         let home = node.ancestors().find(|outer| outer.is(Kind::Lambda) || outer.kind().is_callable());
