@@ -9,6 +9,9 @@ use crate::measures::Ratio;
 #[derive(Clone, Debug, Default)]
 pub struct Coverage(pub BTreeMap<u32, Line>);
 
+/// Maps a line to the ways that its conditions have never gone, such as "`count > 0` is false".
+pub type MissedWays = BTreeMap<u32, Vec<String>>;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line {
     pub instructions: Ratio,
@@ -57,7 +60,7 @@ impl Coverage {
     }
 
     /// Describes what is uncovered, such as `lines 3-7, 12; branches at 9 (1 of 2 missed)`. `None` if all is covered.
-    pub(crate) fn describe_gaps(&self, within: impl RangeBounds<u32>) -> Option<String> {
+    pub(crate) fn describe_gaps(&self, within: impl RangeBounds<u32>, ways: &MissedWays) -> Option<String> {
         let gaps = self.gaps();
         let known: Vec<u32> = self.0.range(within).map(|(at, _)| *at).collect();
         let runs = known.split(|at| !gaps.lines.contains(at)).filter_map(|run| match run {
@@ -68,7 +71,10 @@ impl Coverage {
         let partial: BTreeSet<&u32> = gaps.branches.difference(&gaps.lines).collect();
         let branches = known.iter().filter(|at| partial.contains(at)).map(|at| {
             let Ratio { covered, total } = self.0[at].branches;
-            format!("{at} ({} of {total} missed)", total - covered)
+            match ways.get(at) {
+                Some(ways) => format!("{at} (no test in which {})", ways.join(", or ")),
+                None => format!("{at} ({} of {total} missed)", total - covered),
+            }
         });
         let parts = [("lines", runs.collect::<Vec<_>>()), ("branches at", branches.collect())];
         let parts = parts.iter().filter(|(_, list)| !list.is_empty());
@@ -89,7 +95,12 @@ mod tests {
             is_dead_end: false,
         };
         let coverage = Coverage([(3, line(0, 1)), (7, line(0, 0)), (9, line(1, 1)), (12, line(0, 0))].into());
-        assert_eq!(coverage.describe_gaps(..).unwrap(), "lines 3-7, 12; branches at 9 (1 of 2 missed)");
-        assert_eq!(coverage.describe_gaps(10..12), None);
+        assert_eq!(
+            coverage.describe_gaps(.., &MissedWays::new()).unwrap(),
+            "lines 3-7, 12; branches at 9 (1 of 2 missed)"
+        );
+        let ways = [(9, vec!["`a` is true".to_owned()])].into();
+        assert_eq!(coverage.describe_gaps(9..12, &ways).unwrap(), "branches at 9 (no test in which `a` is true)");
+        assert_eq!(coverage.describe_gaps(10..12, &ways), None);
     }
 }

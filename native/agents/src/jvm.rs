@@ -2,8 +2,8 @@
 
 use mockless_model::{Actual, SourceTest};
 
-use crate::Coverage;
 use crate::context::Method;
+use crate::{Coverage, MissedWays};
 
 pub trait Jvm: Sync {
     /// Compiles a source of the test class, and returns javac's errors.
@@ -23,6 +23,9 @@ pub trait Jvm: Sync {
 
     /// The coverage of the tests so far, the project's own included.
     fn coverage(&self) -> &Coverage;
+
+    /// For the lines with a condition that has gone only some of its ways, the others in words.
+    fn missed_ways(&self) -> Result<MissedWays, Halted>;
 
     /// The mutants that are worth a test: on lines that are reached, and not killed so far.
     fn survivors(&self) -> Vec<Survivor>;

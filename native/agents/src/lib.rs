@@ -29,7 +29,7 @@ mod validator;
 mod values;
 
 pub use assignment::{Assignment, Settings, Usage};
-pub use coverage::{Coverage, Line};
+pub use coverage::{Coverage, Line, MissedWays};
 pub use jvm::Jvm;
 pub use model::Model;
 pub use namer::polish_names;

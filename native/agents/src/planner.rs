@@ -57,7 +57,7 @@ impl Team<'_> {
             "paths": targets.paths.iter().map(|path| path.to_string().trim_end().to_owned()).collect::<Vec<_>>(),
             "mutants": mutants.collect::<Vec<_>>(),
             "hurdles": hurdles.collect::<Vec<_>>(),
-            "gaps": self.gaps(),
+            "gaps": self.gaps()?,
             "tests": latest(&self.jvm.test_names(), MOST_TEST_NAMES),
             "setbacks": latest(setbacks, MOST_SETBACKS),
             "unfixable": unfixable.unwrap_or_default(),
@@ -81,12 +81,12 @@ impl Team<'_> {
         methods
     }
 
-    fn gaps(&self) -> Vec<String> {
-        let coverage = self.jvm.coverage();
+    fn gaps(&self) -> Result<Vec<String>, Halted> {
+        let (coverage, ways) = (self.jvm.coverage(), self.jvm.missed_ways()?);
         let describe = |method: &Method| {
-            coverage.describe_gaps(method.lines.clone()).map(|gaps| format!("{}: {gaps}", method.signature))
+            coverage.describe_gaps(method.lines.clone(), &ways).map(|gaps| format!("{}: {gaps}", method.signature))
         };
-        self.with_gaps().into_iter().filter_map(describe).collect()
+        Ok(self.with_gaps().into_iter().filter_map(describe).collect())
     }
 }
 

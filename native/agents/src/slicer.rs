@@ -22,8 +22,8 @@ impl Team<'_> {
         most_slices: usize,
         anti_patterns: &[String],
     ) -> Result<Vec<DraftResult>, Halted> {
-        let coverage = self.jvm.coverage();
-        let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone())?, slice));
+        let (coverage, ways) = (self.jvm.coverage(), self.jvm.missed_ways()?);
+        let with_gaps = |slice: Slice| Some((coverage.describe_gaps(slice.lines.clone(), &ways)?, slice));
         let mut slices: Vec<(String, Slice)> = self.slices(method).into_iter().filter_map(with_gaps).collect();
         slices.sort_by_cached_key(|(_, slice)| std::cmp::Reverse(coverage.open(slice.lines.clone())));
         slices.truncate(MOST_SLICES.min(most_slices));

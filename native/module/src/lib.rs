@@ -5,6 +5,7 @@ pub mod coverage;
 pub mod destination;
 pub mod llm_client;
 pub mod pool;
+pub mod source_words;
 pub mod style;
 pub mod targets;
 pub mod team;

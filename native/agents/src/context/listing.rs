@@ -7,7 +7,7 @@ use mockless_analysis::Knowledge;
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, NodeId, Role, Tree};
 use mockless_model::{ClassName, Member, Origin};
-use mockless_rules::triviality;
+use mockless_rules::{Trivial, triviality};
 
 use super::{Names, estimate_tokens};
 
@@ -89,7 +89,8 @@ pub fn callees_elsewhere(knowledge: &Knowledge, methods: &[Member]) -> Vec<Strin
             unit.member(method).into_iter().flat_map(Node::subtree).filter_map(|node| unit.facts.method(node));
         for callee in callees.filter(|it| it.class.origin == Origin::Project && unit.class(&it.class.name).is_none()) {
             let source = knowledge.unit(&callee.class.name).and_then(|home| home.member(&callee.member()));
-            let has_logic = triviality(knowledge.index(), &callee.member()).is_none();
+            let has_logic =
+                !matches!(triviality(knowledge.index(), &callee.member()), Some(Trivial::Getter | Trivial::Setter));
             let says_something =
                 |node: &Node| (has_logic && node.child(Role::Body).is_some()) || node.javadoc().is_some();
             let Some(source) = source.filter(|node| says_something(node) && seen.insert(callee.member())) else {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mockless_agents::context::Method;
 use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor, Taken};
 use mockless_agents::measures::Ratio;
-use mockless_agents::{Coverage, Jvm, Line};
+use mockless_agents::{Coverage, Jvm, Line, MissedWays};
 use mockless_java::syntax::quote;
 use mockless_model::{Actual, Literal, Snapshot, SourceTest, Text};
 
@@ -109,6 +109,10 @@ impl Jvm for InMemory {
 
     fn coverage(&self) -> &Coverage {
         &self.coverage
+    }
+
+    fn missed_ways(&self) -> Result<MissedWays, Halted> {
+        Ok(MissedWays::new())
     }
 
     fn survivors(&self) -> Vec<Survivor> {

@@ -115,11 +115,11 @@ fn a_passing_test_with_a_flaw_goes_back_once_and_stays_if_the_answer_is_no_bette
 
 #[test]
 fn a_name_is_looked_at_again_when_the_code_gives_the_opposite_outcome() {
-    let model = Scripted { repaired: "assertFalse(pen.isDry());", ..Scripted::writing("assertTrue(pen.isDry());") };
+    let model = Scripted { repaired: BLUE, ..Scripted::writing("assertNull(pen.getColour());") };
 
-    run(&model, &mut InMemory::covering(&[13, 16])).unwrap();
+    run(&model, &mut InMemory::covering(&ALL_BUT_COLOUR)).unwrap();
 
-    assert!(model.prompts("review")[0].contains("pen.isDry() gave false and not true"), "{:?}", model.steps());
+    assert!(model.prompts("review")[0].contains(r#"pen.getColour() gave "blue" and not null"#), "{:?}", model.steps());
 }
 
 #[test]

@@ -8,6 +8,8 @@ use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{ClassName, Member, Type};
 use mockless_module::Module;
+use mockless_module::source_words::mutants::{self as mutant_words, Words};
+use mockless_module::source_words::{is_lambda, paths};
 use mockless_module::targets::Target;
 use mockless_mutants::MutantStatus;
 use mockless_search::Subject;
@@ -15,9 +17,6 @@ use mockless_search::executor::Mutant;
 
 use crate::causes::{self, Causes};
 use crate::measure::Measured;
-use crate::mutant_words::{self, Words};
-use crate::paths;
-use crate::pieces::is_lambda;
 use crate::record::{ClassRecord, Gap, LiveMutant, Missed, MutantTotals, Totals};
 
 const MOST_CALLERS: usize = 4;
@@ -105,10 +104,10 @@ impl Class<'_> {
         if !self.is_worth_a_test(method) {
             return None;
         }
-        let Measured { coverage, kills, .. } = self.measured;
+        let Measured { coverage, kills, layout, taken, .. } = self.measured;
         let lines = coverage.0.range(method.lines.clone()).map(|(line, _)| *line);
         let lines: BTreeSet<u32> = lines.filter(|&line| self.is_innermost(method, line)).collect();
-        let paths = paths::of(self.unit, self.measured, method, &lines);
+        let paths = paths::of(self.unit, paths::Measured { coverage, layout, taken }, method, &lines);
         let survivors = kills.mutants.iter().cloned().enumerate().filter(|(id, mutant)| {
             self.words[*id].as_ref().is_some_and(|words| !words.is_equivalent)
                 && self.is_selected(mutant)

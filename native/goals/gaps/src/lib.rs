@@ -4,14 +4,10 @@
 mod call_order;
 mod causes;
 mod class_gaps;
-mod conditions;
 mod examples;
 mod excerpt;
 mod measure;
-mod mutant_words;
 mod nearest;
-mod paths;
-mod pieces;
 mod publish;
 pub mod record;
 mod set_up;

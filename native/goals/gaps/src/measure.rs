@@ -63,11 +63,10 @@ pub(crate) fn all(module: &Module, targets: &[Target], start: Instant) -> Result
                     return Ok(Measured { scope, coverage, layout, taken, kills, skip: Some(skip) });
                 }
             };
-        let probes = session.branch_probes().ok().flatten().unwrap_or_default();
+        let taken = session.branches_taken(&layout);
         if let Some(Failure::Fatal(error)) = session.failure {
             return Err(error);
         }
-        let taken = probes.iter().map(|probes| probes.iter().any(|&probe| layout.baseline.contains(probe))).collect();
         tracing::debug!(class = %target.class, mutants = kills.mutants.len(), "measured the class");
         Ok(Measured { scope, coverage, layout, taken, kills, skip: None })
     };

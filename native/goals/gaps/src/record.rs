@@ -1,6 +1,7 @@
 //! The types of `gaps.json`, which `docs/gaps.md` describes. What is empty is left out, to keep the file short.
 
 pub use mockless_agents::measures::Ratio;
+pub use mockless_module::source_words::paths::{Path, PathKind};
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
@@ -92,25 +93,6 @@ pub struct Missed {
     pub branches: usize,
     /// The live mutants, with those on the missed lines, which are not listed.
     pub mutants: usize,
-}
-
-/// Lines that never run, or a way that a condition never goes.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Path {
-    pub kind: PathKind,
-    pub first_line: u32,
-    pub last_line: u32,
-    /// What must hold on the way there, in the order of the code. For a branch, the last is the way that is missed.
-    pub conditions: Vec<String>,
-    pub source: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PathKind {
-    Lines,
-    Branch,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -130,9 +130,12 @@ impl<'w, 'a> Session<'w, 'a> {
         Ok(loaded)
     }
 
-    /// Returns for each of [`Layout::branches`] the probes of which any one shows that it was taken.
-    pub fn branch_probes(&mut self) -> Result<Option<Vec<Vec<usize>>>, Stopped> {
-        self.call(|_| Frame::new(Command::BranchProbes), |reader| reader.list(|reader| reader.list(Reader::count)))
+    /// Returns for each of [`Layout::branches`] whether the baseline takes it, or nothing if the worker is lost.
+    pub fn branches_taken(&mut self, layout: &Layout) -> Vec<bool> {
+        let probes =
+            self.call(|_| Frame::new(Command::BranchProbes), |reader| reader.list(|it| it.list(Reader::count)));
+        let probes = probes.ok().flatten().unwrap_or_default();
+        probes.iter().map(|probes| probes.iter().any(|&probe| layout.baseline.contains(probe))).collect()
     }
 
     /// The flag that is set when this session's work has to end.

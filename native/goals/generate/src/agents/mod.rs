@@ -2,6 +2,7 @@
 
 mod class_run;
 mod identity;
+mod missed_ways;
 mod mutants;
 mod nearest;
 mod resume;

@@ -6,11 +6,12 @@ use std::sync::Mutex;
 
 use mockless_agents::context::{self, Method};
 use mockless_agents::jvm::{Diagnostic, Fault, Halted, Passed, Survivor, Taken};
-use mockless_agents::{Coverage, Jvm};
+use mockless_agents::{Coverage, Jvm, MissedWays};
 use mockless_gate::Question;
 use mockless_jvm::source::Measured;
 use mockless_model::{Actual, ClassName, SourceTest, Test, TestBody, TestOrigin};
 use mockless_module::coverage::CoverageScope;
+use mockless_module::source_words;
 use mockless_module::targets::Target;
 use mockless_mutants::{Kills, MutantStatus};
 use mockless_project::{EngineError, lock};
@@ -19,7 +20,7 @@ use super::mutants::Noticed;
 use super::nearest::CompiledPrograms;
 use super::shared::SharedByAgents;
 use super::try_test::try_test;
-use super::{identity, mutants, resume};
+use super::{identity, missed_ways, mutants, resume};
 
 /// How often the search may go on from the model's tests for one class. Each time costs a share of the class's budget.
 const MOST_RESUMPTIONS: usize = 2;
@@ -210,12 +211,17 @@ impl Jvm for TestsSoFar<'_, '_> {
         &self.measured.coverage
     }
 
+    fn missed_ways(&self) -> Result<MissedWays, Halted> {
+        self.halt(missed_ways::of(self.shared, &self.target.class, &self.measured))
+    }
+
     fn survivors(&self) -> Vec<Survivor> {
         let unreached = self.measured.coverage.gaps().lines;
         let worthy = self.live_mutants().into_iter().filter(|mutant| self.is_worth_a_test(*mutant));
-        let survivors = worthy.map(|id| {
-            let mutant = &self.kills.before.mutants[id];
-            Survivor { id, line: mutant.line, change: mutant.description.clone() }
+        let (unit, mutants) = (self.shared.module.knowledge.unit(&self.target.class), &self.kills.before.mutants);
+        let survivors = worthy.filter_map(|id| {
+            let words = source_words::mutants::of(unit, mutants, id);
+            (!words.is_equivalent).then_some(Survivor { id, line: mutants[id].line, change: words.change })
         });
         survivors.filter(|survivor| !unreached.contains(&survivor.line)).collect()
     }

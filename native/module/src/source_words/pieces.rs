@@ -10,15 +10,15 @@ const LONGEST_QUOTE: usize = 140;
 const MOST_SOURCE_LINES: usize = 8;
 
 /// A node, and the lines to which javac may attribute its instruction.
-pub(crate) type Piece<'t> = (Node<'t>, RangeInclusive<u32>);
+pub(super) type Piece<'t> = (Node<'t>, RangeInclusive<u32>);
 
-pub(crate) fn is_lambda(method: &Member) -> bool {
+pub fn is_lambda(method: &Member) -> bool {
     method.name.starts_with("lambda$")
 }
 
 /// Returns those of the pieces that `find` gives for a node which were compiled into this method, at or around `line`.
 /// They are in the order in which they are evaluated.
-pub(crate) fn of_method<'u>(
+pub(super) fn of_method<'u>(
     unit: &'u Unit,
     (method, line): (&Member, u32),
     find: impl FnOnce(Node<'u>) -> Vec<Piece<'u>>,
@@ -38,16 +38,16 @@ pub(crate) fn of_method<'u>(
 }
 
 /// The node's code on one line, between backticks.
-pub(crate) fn quoted(node: Node) -> String {
+pub(super) fn quoted(node: Node) -> String {
     quote(&node.without_parens().one_line())
 }
 
-pub(crate) fn quote(code: &str) -> String {
+pub(super) fn quote(code: &str) -> String {
     format!("`{}`", shortened(code.trim_end_matches(';')))
 }
 
 /// The text of some lines without their common margin, or its start if it is long.
-pub(crate) fn source(tree: &Tree, lines: RangeInclusive<u32>) -> String {
+pub(super) fn source(tree: &Tree, lines: RangeInclusive<u32>) -> String {
     let all = tree.text().lines().take(*lines.end() as usize).skip(*lines.start() as usize - 1);
     let all: Vec<&str> = all.filter(|line| !line.trim().is_empty()).collect();
     let margin = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();

@@ -2,28 +2,58 @@
 
 use std::collections::BTreeSet;
 
+use mockless_agents::Coverage;
 use mockless_agents::context::Method;
+use mockless_agents::measures::Ratio;
 use mockless_analysis::branches::{align, holds_first, jumps};
 use mockless_analysis::graph::Unit;
 use mockless_java::syntax::{Kind, Node, Role};
+use mockless_search::executor::Layout;
+use serde::{Deserialize, Serialize};
 
-use crate::conditions::{self, leading_to, leaves, on_line};
-use crate::measure::Measured;
-use crate::pieces::{self, Piece, is_lambda, quoted};
-use crate::record::{Path, PathKind, Ratio};
+use super::conditions::{self, leading_to, leaves, on_line};
+use super::pieces::{self, Piece, is_lambda, quoted};
 
 /// A path lists this many conditions at most: the last ones.
 const MOST_CONDITIONS: usize = 8;
 
+/// Lines that never run, or a way that a condition never goes.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Path {
+    pub kind: PathKind,
+    pub first_line: u32,
+    pub last_line: u32,
+    /// What must hold on the way there, in the order of the code. For a branch, the last is the way that is missed.
+    pub conditions: Vec<String>,
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PathKind {
+    Lines,
+    Branch,
+}
+
+/// What the tests so far cover of a class.
+#[derive(Clone, Copy)]
+pub struct Measured<'a> {
+    pub coverage: &'a Coverage,
+    pub layout: &'a Layout,
+    /// For each of the layout's branches, whether a test takes it.
+    pub taken: &'a [bool],
+}
+
 struct Finder<'a> {
     unit: &'a Unit,
-    measured: &'a Measured,
+    measured: Measured<'a>,
     /// The nodes of the method that start in it, outer ones first.
     nodes: Vec<Node<'a>>,
 }
 
 /// Returns the paths in the order of their lines. `lines` are those of the method that JaCoCo counts.
-pub(crate) fn of(unit: Option<&Unit>, measured: &Measured, method: &Method, lines: &BTreeSet<u32>) -> Vec<Path> {
+pub fn of(unit: Option<&Unit>, measured: Measured, method: &Method, lines: &BTreeSet<u32>) -> Vec<Path> {
     let is_missed = |line: &u32| measured.coverage.missed(*line..=*line) > 0;
     let all: Vec<u32> = lines.iter().copied().collect();
     let runs = all.split(|line| !is_missed(line)).filter(|run| !run.is_empty());
@@ -71,7 +101,7 @@ fn path(kind: PathKind, first_line: u32, last_line: u32, conditions: Vec<String>
     Path { kind, first_line, last_line, conditions, source: String::new() }
 }
 
-fn count_of_missed(measured: &Measured, line: u32) -> Option<String> {
+fn count_of_missed(measured: Measured, line: u32) -> Option<String> {
     let branches = measured.coverage.0.get(&line)?.branches;
     let missed = branches.total - branches.covered;
     (missed > 0)
@@ -129,7 +159,7 @@ impl<'a> Finder<'a> {
 
     /// The conditions for each lambda on the line, if none of them ever runs.
     fn uncalled_lambdas(&self, line: u32) -> Vec<Vec<String>> {
-        let layout = &self.measured.layout;
+        let layout = self.measured.layout;
         let probes = layout.probes.iter().enumerate().filter(|(_, place)| place.line == line);
         let methods: BTreeSet<usize> =
             probes.map(|(_, it)| it.method).filter(|it| is_lambda(&layout.methods[*it])).collect();

@@ -2,10 +2,10 @@
 
 use mockless_java::syntax::{Kind, Node, Role};
 
-use crate::pieces::{quote, quoted};
+use super::pieces::{quote, quoted};
 
 /// The conditions around a node, and those of the earlier statements that would have left, in the order of the code.
-pub(crate) fn leading_to(node: Node) -> Vec<String> {
+pub(super) fn leading_to(node: Node) -> Vec<String> {
     let is_member = |it: &Node| it.kind().is_callable() || matches!(it.kind(), Kind::FieldDecl | Kind::ClassBody);
     let way = std::iter::once(node).chain(node.ancestors()).take_while(|it| !is_member(it));
     let mut steps: Vec<Vec<String>> = way.map(to_enter).collect();
@@ -15,7 +15,7 @@ pub(crate) fn leading_to(node: Node) -> Vec<String> {
 
 /// Says that a condition has a value, such as ``"`a < b` is true (line 12)"``. If that settles each of its parts, they
 /// are listed one by one.
-pub(crate) fn is(condition: Node, value: bool) -> Vec<String> {
+pub(super) fn is(condition: Node, value: bool) -> Vec<String> {
     let condition = condition.without_parens();
     let operands = condition.children().filter(|child| child.role() != Role::Operator);
     match (condition.kind(), condition.operator(), value) {
@@ -26,7 +26,7 @@ pub(crate) fn is(condition: Node, value: bool) -> Vec<String> {
     }
 }
 
-pub(crate) fn on_line(text: String, node: Node) -> String {
+pub(super) fn on_line(text: String, node: Node) -> String {
     format!("{text} (line {})", node.line())
 }
 
@@ -95,7 +95,7 @@ fn to_get_past(statement: Node) -> Vec<String> {
 }
 
 /// Whether a statement never gets to the one after it.
-pub(crate) fn leaves(statement: Node) -> bool {
+pub(super) fn leaves(statement: Node) -> bool {
     match statement.kind() {
         Kind::Return | Kind::Throw | Kind::Break | Kind::Continue | Kind::Yield => true,
         Kind::Block => statement.children().last().is_some_and(leaves),

@@ -6,7 +6,7 @@ use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Primitive, Type};
 use mockless_search::executor::Mutant;
 
-use crate::pieces::{self, Piece, quote, quoted};
+use super::pieces::{self, Piece, quote, quoted};
 
 /// If the place of a mutant is not certain, this many are named at most.
 const MOST_ALTERNATIVES: usize = 3;
@@ -36,7 +36,7 @@ const COMPARISONS: [(&str, Option<&str>, &str); 6] = [
     ("!=", None, "=="),
 ];
 
-pub(crate) struct Words {
+pub struct Words {
     /// Such as ``"`a < b` became `a <= b`"``.
     pub change: String,
     /// What must hold for the mutant to make a difference, if the source shows it.
@@ -56,7 +56,7 @@ enum Change {
 }
 
 /// Describes the mutant at position `id`. The others tell which of several like places on a line is its own.
-pub(crate) fn of(unit: Option<&Unit>, mutants: &[Mutant], id: usize) -> Words {
+pub fn of(unit: Option<&Unit>, mutants: &[Mutant], id: usize) -> Words {
     let mutant = &mutants[id];
     let plain = |change| Words { change, input: None, is_equivalent: false };
     let (Some(unit), Some(change)) = (unit, Change::of(&mutant.description)) else {
