@@ -1,15 +1,25 @@
 import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.CharArrayReader;
+import java.io.DataOutputStream;
 import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
 import java.io.FilterReader;
+import java.io.FilterWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -22,6 +32,7 @@ import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -41,11 +52,16 @@ import java.util.NoSuchElementException;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -62,7 +78,8 @@ class Trial {
      * also failed on a broken implementation, "blunt" if it did not, or "sound" if there is no way to break one.
      *
      * @param probe the class whose build method returns null if the oracle holds
-     * @param roles a letter for each parameter: S is the subject, P a peer, T a twin, C a clone, and V any value
+     * @param roles a letter for each parameter: S is the subject, P a peer, T a twin, C a clone, K the sink of
+     *     the one before it, and V any value
      */
     static String trial(String probe, String roles, String method) throws Exception {
         Method oracle = Arrays.stream(Class.forName(probe).getMethods())
@@ -106,15 +123,18 @@ class Trial {
         Random random = new Random(round * 0x9E3779B97F4A7C15L);
         long seed = random.nextLong();
         Object[] arguments = new Object[types.length];
+        Map<Object, Object> sinks = new IdentityHashMap<>();
         for (int i = 0; i < types.length; i++) {
             char role = roles.charAt(i);
             if (role == 'V') {
                 arguments[i] = value(types[i], random);
             } else if (role == 'C') {
                 arguments[i] = cloneOf(arguments[0]);
+            } else if (role == 'K') {
+                arguments[i] = sinks.get(arguments[i - 1]);
             } else {
                 boolean differs = role == 'P' && random.nextBoolean();
-                arguments[i] = instance(types[0], new Random(differs ? random.nextLong() : seed));
+                arguments[i] = instance(types[0], new Random(differs ? random.nextLong() : seed), sinks);
             }
             if (arguments[i] == null) {
                 return null;
@@ -155,19 +175,38 @@ class Trial {
             Arrays.fill(array, word(random));
             return array;
         }
-        return type.isAssignableFrom(String.class) ? word(random) : instance(type, random);
+        return type.isAssignableFrom(String.class) ? word(random) : instance(type, random, new IdentityHashMap<>());
     }
 
-    private static Object instance(Class<?> type, Random random) {
+    /** Makes an object of the type, and notes in {@code sinks} where it would write to. */
+    private static Object instance(Class<?> type, Random random, Map<Object, Object> sinks) {
         List<String> words = new ArrayList<>();
         Map<String, String> pairs = new LinkedHashMap<>();
         for (int left = random.nextInt(5); left > 0; left--) {
             words.add(word(random));
             pairs.put(word(random), word(random));
         }
-        List<Supplier<Object>> makers = makers(words, pairs, String.join("", words));
+        List<Supplier<Object>> makers = new ArrayList<>(makers(words, pairs, String.join("", words)));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        StringWriter text = new StringWriter();
+        makers.addAll(writingTo(bytes, text));
         Collections.shuffle(makers, random);
-        return makers.stream().map(Supplier::get).filter(type::isInstance).findFirst().orElse(null);
+        Object made = makers.stream().map(Supplier::get).filter(type::isInstance).findFirst().orElse(null);
+        sinks.put(made, made instanceof OutputStream || made instanceof OutputStreamWriter ? bytes : text);
+        return made;
+    }
+
+    private static List<Supplier<Object>> writingTo(ByteArrayOutputStream bytes, StringWriter text) {
+        return Arrays.<Supplier<Object>>asList(
+                () -> bytes,
+                () -> new BufferedOutputStream(bytes, 4),
+                () -> new DataOutputStream(bytes),
+                () -> new PrintStream(bytes),
+                () -> Base64.getEncoder().wrap(bytes),
+                () -> text,
+                () -> new BufferedWriter(text, 8),
+                () -> new PrintWriter(text),
+                () -> new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
     }
 
     private static List<Supplier<Object>> makers(List<String> words, Map<String, String> pairs, String text) {
@@ -182,6 +221,10 @@ class Trial {
                 () -> Collections.singletonList(text),
                 () -> new ArrayDeque<>(words),
                 () -> new PriorityQueue<>(words),
+                () -> new ArrayBlockingQueue<>(Math.max(2, words.size()), false, words),
+                () -> new ConcurrentLinkedDeque<>(words),
+                () -> filled(new LinkedBlockingDeque<>(2), words),
+                () -> Collections.asLifoQueue(new ArrayDeque<>(words)),
                 () -> new HashSet<>(words),
                 () -> new LinkedHashSet<>(words),
                 () -> new TreeSet<>(words),
@@ -190,6 +233,9 @@ class Trial {
                 () -> new HashMap<>(pairs),
                 () -> new LinkedHashMap<>(pairs),
                 () -> new TreeMap<>(pairs),
+                () -> new TreeMap<>(pairs).descendingMap(),
+                () -> new ConcurrentSkipListMap<>(pairs),
+                () -> Collections.unmodifiableSortedMap(new TreeMap<>(pairs)),
                 () -> new Hashtable<>(pairs),
                 () -> new ConcurrentHashMap<>(pairs),
                 () -> Collections.unmodifiableMap(new HashMap<>(pairs)),
@@ -199,6 +245,9 @@ class Trial {
                 () -> new AbstractMap.SimpleImmutableEntry<>("a", text),
                 () -> new ArrayList<>(words).iterator(),
                 () -> new LinkedList<>(words).listIterator(),
+                () -> new ArrayList<>(words).listIterator(words.size() / 2),
+                () -> Arrays.asList(words.toArray()).listIterator(),
+                () -> Collections.unmodifiableList(words).listIterator(words.size() / 2),
                 () -> new TreeSet<>(words).iterator(),
                 () -> Collections.unmodifiableList(words).iterator(),
                 () -> String.CASE_INSENSITIVE_ORDER,
@@ -217,17 +266,20 @@ class Trial {
                 () -> StandardCharsets.UTF_8,
                 () -> new ByteArrayInputStream(bytes),
                 () -> new BufferedInputStream(new ByteArrayInputStream(bytes)),
-                () -> new ByteArrayOutputStream(),
                 () -> new StringReader(text),
                 () -> new CharArrayReader(text.toCharArray()),
                 () -> new BufferedReader(new StringReader(text)),
-                () -> new StringWriter(),
                 () -> (Predicate<Object>) words::contains,
                 () -> (UnaryOperator<Object>) value -> value + "!",
                 () -> (Function<Object, Object>) value -> text,
                 () -> (BiFunction<Object, Object, Object>) (first, second) -> first + "" + second,
                 () -> (Consumer<Object>) value -> {},
                 () -> (BiConsumer<Object, Object>) (first, second) -> {});
+    }
+
+    private static Object filled(LinkedBlockingDeque<String> bounded, List<String> words) {
+        words.forEach(bounded::offer);
+        return bounded;
     }
 
     /** One method going wrong in one of four ways: never done, always off, off now and then, or failing later. */
@@ -250,6 +302,10 @@ class Trial {
                 return brokenStream((InputStream) original, way);
             } else if (type == Reader.class) {
                 return brokenReader((Reader) original, way);
+            } else if (type == OutputStream.class) {
+                return brokenOutput((OutputStream) original, way);
+            } else if (type == Writer.class) {
+                return brokenWriter((Writer) original, way);
             } else if (!type.isInterface() && type != Object.class) {
                 return null;
             }
@@ -295,11 +351,15 @@ class Trial {
             } else if (right instanceof Collection) {
                 List<Object> rest = ((Collection<?>) right).stream().skip(1).collect(Collectors.toList());
                 return right instanceof Set ? new HashSet<>(rest) : rest;
+            } else if (right instanceof SortedMap) {
+                TreeMap<?, ?> rest = new TreeMap<>((SortedMap<?, ?>) right);
+                rest.pollFirstEntry();
+                return rest;
             } else if (right instanceof Iterator) {
                 String step = type == Iterator.class ? "next" : "previous";
                 return (way == 1 ? new Fault("remove", 0) : new Fault(step, 1)).in(type, right);
             }
-            return right != null && type.isAssignableFrom(String.class) ? "wrong" : null;
+            return (right != null || way == 2) && type.isAssignableFrom(String.class) ? "wrong" : null;
         }
     }
 
@@ -344,6 +404,63 @@ class Trial {
 
             @Override
             public void reset() {}
+        };
+    }
+
+    private static OutputStream brokenOutput(OutputStream original, int way) {
+        return new FilterOutputStream(original) {
+            @Override
+            public void write(int value) throws IOException {
+                out.write(way == 0 && value < 0 ? '?' : value);
+            }
+
+            @Override
+            public void write(byte[] bytes) throws IOException {
+                out.write(bytes, 0, way == 0 ? bytes.length / 2 : bytes.length);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, way == 1 ? 0 : offset, way == 2 ? bytes.length - offset : length);
+            }
+
+            @Override
+            public void close() throws IOException {
+                super.close();
+                out = way == 3 ? null : out;
+            }
+        };
+    }
+
+    private static Writer brokenWriter(Writer original, int way) {
+        return new FilterWriter(original) {
+            @Override
+            public void write(int value) throws IOException {
+                out.write(way == 0 ? '?' : value);
+            }
+
+            @Override
+            public void write(char[] characters, int offset, int length) throws IOException {
+                out.write(characters, offset, way == 1 ? characters.length - offset : length);
+            }
+
+            @Override
+            public void write(String text, int offset, int length) throws IOException {
+                out.write(text, way == 1 ? 0 : offset, length);
+            }
+
+            @Override
+            public Writer append(CharSequence text) throws IOException {
+                return way == 0 ? out.append('?') : super.append(text);
+            }
+
+            @Override
+            public void close() throws IOException {
+                if (way != 2) {
+                    super.close();
+                }
+                out = way == 3 ? null : out;
+            }
         };
     }
 }

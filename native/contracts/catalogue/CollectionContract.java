@@ -58,11 +58,16 @@ class CollectionContract {
     }
 
     /**
-     * After add has returned, the collection contains the element.
+     * Either add refuses the element and adds nothing, or the collection then contains it.
      * @see Collection#add
      */
     static <E> boolean addMakesItAnElement(Collection<E> collection, E value) {
-        collection.add(value);
+        int size = collection.size();
+        try {
+            collection.add(value);
+        } catch (UnsupportedOperationException | IllegalStateException | IllegalArgumentException refused) {
+            return collection.size() == size;
+        }
         return collection.contains(value);
     }
 
@@ -79,12 +84,18 @@ class CollectionContract {
     }
 
     /**
-     * remove takes out one instance of an element, and returns whether there was one.
+     * remove either takes out one instance of an element and returns whether there was one, or is unsupported.
      * @see Collection#remove
      */
     static <E> boolean removeTakesOutOneElement(Collection<E> collection, E value) {
         List<Object> expected = elementsOf(collection);
-        return expected.remove(value) == collection.remove(value) && sameElements(expected, elementsOf(collection));
+        boolean wasThere;
+        try {
+            wasThere = collection.remove(value);
+        } catch (UnsupportedOperationException refused) {
+            return collection.size() == expected.size();
+        }
+        return expected.remove(value) == wasThere && sameElements(expected, elementsOf(collection));
     }
 
     /**
@@ -110,11 +121,16 @@ class CollectionContract {
     }
 
     /**
-     * After clear has returned, no element is left.
+     * clear either leaves no element, or is unsupported and takes none out.
      * @see Collection#clear
      */
     static boolean clearLeavesNothing(Collection<?> collection) {
-        collection.clear();
+        int size = collection.size();
+        try {
+            collection.clear();
+        } catch (UnsupportedOperationException refused) {
+            return collection.size() == size;
+        }
         return collection.isEmpty() && !collection.iterator().hasNext();
     }
 
@@ -130,6 +146,37 @@ class CollectionContract {
         iterator.next();
         iterator.remove();
         return collection.size() == size - 1;
+    }
+
+    /**
+     * For null, contains either tells whether it is an element, or throws NullPointerException.
+     * @see Collection#contains
+     * @unless IllegalArgumentException
+     */
+    static boolean containsAnswersOrRejectsNull(Collection<?> collection) {
+        boolean expected = elementsOf(collection).contains(null);
+        try {
+            return collection.contains(null) == expected;
+        } catch (NullPointerException allowed) {
+            return true;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return false;
+        }
+    }
+
+    /**
+     * For an object of another type, contains either returns false or throws ClassCastException.
+     * @see Collection#contains
+     * @unless IllegalArgumentException
+     */
+    static boolean containsAnswersOrRejectsAnotherType(Collection<?> collection) {
+        try {
+            return !collection.contains(new Object());
+        } catch (ClassCastException allowed) {
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 
     private static List<Object> elementsOf(Iterable<?> iterable) {

@@ -20,11 +20,15 @@ class EntryContract {
     }
 
     /**
-     * setValue replaces the value, and returns the one that was there.
+     * setValue either replaces the value and returns the old one, or is unsupported and leaves it there.
      * @see Map.Entry#setValue
      */
     static <K, V> boolean setValueReturnsTheOldValue(Map.Entry<K, V> entry, V value) {
         V old = entry.getValue();
-        return Objects.equals(old, entry.setValue(value)) && value.equals(entry.getValue());
+        try {
+            return Objects.equals(old, entry.setValue(value)) && value.equals(entry.getValue());
+        } catch (UnsupportedOperationException refused) {
+            return Objects.equals(old, entry.getValue());
+        }
     }
 }

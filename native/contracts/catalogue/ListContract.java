@@ -54,12 +54,17 @@ class ListContract {
     }
 
     /**
-     * set replaces the element at the index, and returns the one that was there.
+     * set either replaces the element at the index and returns the old one, or is unsupported and leaves it there.
      * @see List#set
      */
     static <E> boolean setReplacesOneElement(List<E> list, int index, E value) {
         List<E> expected = copyOf(list);
-        return expected.set(index, value).equals(list.set(index, value)) && expected.equals(copyOf(list));
+        E old = expected.set(index, value);
+        try {
+            return old.equals(list.set(index, value)) && expected.equals(copyOf(list));
+        } catch (UnsupportedOperationException refused) {
+            return old.equals(list.get(index));
+        }
     }
 
     /**

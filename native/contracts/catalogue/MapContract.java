@@ -45,11 +45,16 @@ class MapContract {
     }
 
     /**
-     * After put has returned, get gives the value for the key.
+     * Either put refuses the mapping and adds nothing, or get then gives the value for the key.
      * @see Map#put
      */
     static <K, V> boolean putMapsTheKey(Map<K, V> map, K key, V value) {
-        map.put(key, value);
+        int size = map.size();
+        try {
+            map.put(key, value);
+        } catch (UnsupportedOperationException | IllegalArgumentException refused) {
+            return map.size() == size;
+        }
         return value.equals(map.get(key));
     }
 
@@ -62,20 +67,31 @@ class MapContract {
     }
 
     /**
-     * remove takes out the key's mapping and no other, and returns its value or null.
+     * remove either takes out just the key's mapping and returns its value or null, or is unsupported.
      * @see Map#remove(Object)
      */
     static <K, V> boolean removeTakesOutOneMapping(Map<K, V> map, K key) {
         Map<K, V> expected = mappingsOf(map);
-        return Objects.equals(expected.remove(key), map.remove(key)) && expected.equals(mappingsOf(map));
+        V removed;
+        try {
+            removed = map.remove(key);
+        } catch (UnsupportedOperationException refused) {
+            return map.size() == expected.size();
+        }
+        return Objects.equals(expected.remove(key), removed) && expected.equals(mappingsOf(map));
     }
 
     /**
-     * After clear has returned, no mapping is left.
+     * clear either leaves no mapping, or is unsupported and takes none out.
      * @see Map#clear
      */
     static boolean clearLeavesNoMapping(Map<?, ?> map) {
-        map.clear();
+        int size = map.size();
+        try {
+            map.clear();
+        } catch (UnsupportedOperationException refused) {
+            return map.size() == size;
+        }
         return map.isEmpty() && mappingsOf(map).isEmpty();
     }
 
@@ -104,6 +120,39 @@ class MapContract {
      */
     static boolean hashCodeSumsTheEntries(Map<?, ?> map) {
         return map.hashCode() == mappingsOf(map).hashCode();
+    }
+
+    /**
+     * For a null key, get either gives its value or null, or throws NullPointerException.
+     * @see Map#get
+     * @unless IllegalArgumentException
+     * @unless default
+     */
+    static boolean getAnswersOrRejectsNull(Map<?, ?> map) {
+        Object expected = mappingsOf(map).get(null);
+        try {
+            return Objects.equals(expected, map.get(null));
+        } catch (NullPointerException allowed) {
+            return true;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            return false;
+        }
+    }
+
+    /**
+     * For a key of another type, get either returns null or throws ClassCastException.
+     * @see Map#get
+     * @unless IllegalArgumentException
+     * @unless default
+     */
+    static boolean getAnswersOrRejectsAnotherType(Map<?, ?> map) {
+        try {
+            return map.get(new Object()) == null;
+        } catch (ClassCastException allowed) {
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 
     private static <K, V> Map<K, V> mappingsOf(Map<K, V> map) {

@@ -31,7 +31,18 @@ static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
 /// Phrases for a container whose content changes by itself, such as an expiring map. That affects `equals` too.
 static UNSTEADY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\b(?:expir\w+|evict\w*|a default value (?:if|when|for)|on demand)\b"));
-const CONTAINERS: [&str; 4] = ["java/util/Collection", "java/util/List", "java/util/Set", "java/util/Map"];
+/// Phrases for a list iterator whose indexes are those of the list underneath, and not of its own way through that.
+static RENUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:backwards?|in reverse|loops?|looping|restarts?|cyclic)\b"));
+const CONTAINERS: [&str; 7] = [
+    "java/util/Collection",
+    "java/util/List",
+    "java/util/Set",
+    "java/util/Queue",
+    "java/util/Deque",
+    "java/util/Map",
+    "java/util/SortedMap",
+];
 
 /// Finds Javadoc by which one of `classes`, or a supertype outside the JDK, admits to breaking the rule that the oracle
 /// checks. Returns the class that says so, and its words.
@@ -73,5 +84,6 @@ fn said_by(knowledge: &Knowledge, oracle: &Oracle, class: &ClassName) -> Option<
     let special = || SPECIAL.find(&body).filter(|_| is_of_contents);
     let is_container = CONTAINERS.iter().any(|it| knowledge.index().is_subclass(class, &ClassName::new(it)));
     let unsteady = || UNSTEADY.find(&body).filter(|_| is_container);
-    DEPARTS.find(&body).or_else(special).or_else(unsteady).map(|found| found.as_str().to_owned())
+    let renumbered = || RENUMBERED.find(&body).filter(|_| is_concerned("nextIndex") || is_concerned("previousIndex"));
+    DEPARTS.find(&body).or_else(special).or_else(unsteady).or_else(renumbered).map(|found| found.as_str().to_owned())
 }

@@ -25,8 +25,9 @@ macro_rules! contracts {
 }
 
 /// The contracts, the most basic first. A fault in an early one explains the failures of later ones.
-const CATALOGUE: [&str; 15] = contracts![
+const CATALOGUE: [&str; 21] = contracts![
     "Iterator",
+    "ListIterator",
     "Collection",
     "Iterable",
     "Map",
@@ -34,11 +35,16 @@ const CATALOGUE: [&str; 15] = contracts![
     "Object",
     "List",
     "Set",
+    "Deque",
+    "Queue",
+    "SortedMap",
     "Entry",
     "Comparable",
     "Comparator",
     "InputStream",
     "Reader",
+    "OutputStream",
+    "Writer",
     "Closeable",
     "Serializable"
 ];

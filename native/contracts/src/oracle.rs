@@ -45,9 +45,11 @@ fn oracle(index: &ClassIndex, unit: &Unit, method: Node, source: Source, about: 
         let erased = erasure(unit, method, &ty);
         let is_related = |own: &ClassName| index.is_subclass(own, &contract) || index.is_subclass(&contract, own);
         let has_subject = roles.first().is_some_and(|(_, role)| *role == Role::Subject);
+        let follows_a_stream = roles.last().is_some_and(|(_, role)| matches!(role, Role::Subject | Role::Twin));
         let role = match param.name() {
             _ if roles.is_empty() && !is_static && erased.class_name().is_some_and(is_related) => Role::Subject,
-            "twin" if has_subject => Role::Twin,
+            "twin" | "triplet" if has_subject => Role::Twin,
+            "sink" | "twinSink" | "tripletSink" if follows_a_stream && ty == Type::object() => Role::Sink,
             "copy" if has_subject => Role::Clone,
             name if has_subject && PEERS.contains(&name) => Role::Peer,
             _ => Role::Value,

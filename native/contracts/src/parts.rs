@@ -9,6 +9,7 @@ use crate::doc::Doc;
 
 const SILENT_TAGS: [&str; 7] = ["see", "since", "author", "jls", "implSpec", "implNote", "apiNote"];
 
+#[derive(Clone)]
 pub struct Part {
     pub method: Member,
     /// The class's name with its type variables, as its source has them.

@@ -1,5 +1,5 @@
 //! The plain statements of a class's own Javadoc: `@throws … if x is null` or `negative`, and "never null".
-//! A sentence with any further condition is passed over.
+//! An exception may be called optional. A sentence with any further condition is passed over.
 
 use std::sync::LazyLock;
 
@@ -17,6 +17,12 @@ static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NEVER_NULL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:^|[,;.(-] ?|, and )(?:(?:will |it |this )?never (?:be |returns? |is )?null|not null)\)?\.?$")
+});
+/// The words that make an exception optional, as in `if key is null (optional)` or `may be thrown if key is null`.
+static OPTIONAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^\(?(?:optional(?:ly)?|possibly|(?:may|might) be thrown)\)?,? | ?\(optional\)| and (?:this|the) \w+ does not (?:permit|allow|support) nulls?(?: (?:elements|keys|values))?",
+    )
 });
 const FILLERS: [&str; 11] =
     ["the", "either", "given", "specified", "supplied", "provided", "passed", "argument", "parameter", "input", "of"];
@@ -50,8 +56,10 @@ pub fn promises(knowledge: &Knowledge, class: &ClassName) -> Vec<Promise> {
             else {
                 continue;
             };
-            for (param, value) in rejected(condition, &names, method) {
-                promise(format!("@throws {text}"), PromiseKind::Rejects { param, value, exception: exception.clone() });
+            let is_optional = OPTIONAL.is_match(condition);
+            for (param, value) in rejected(&OPTIONAL.replace_all(condition, ""), &names, method) {
+                let exception = exception.clone();
+                promise(format!("@throws {text}"), PromiseKind::Rejects { param, value, exception, is_optional });
             }
         }
     }
@@ -130,6 +138,19 @@ mod tests {
         check("if name is not null", "");
         check("if size is null", "");
         check("if the list is fixed and name is null", "");
+    }
+
+    #[test]
+    fn the_words_that_make_an_exception_optional_are_cut_from_its_condition() {
+        for condition in [
+            "if name is null (optional)",
+            "may be thrown if name is null",
+            "(optional) if name is null",
+            "if name is null and this map does not permit null keys (optional)",
+        ] {
+            assert_eq!(OPTIONAL.replace_all(condition, ""), "if name is null");
+        }
+        assert!(!OPTIONAL.is_match("if the optional name is null") && !OPTIONAL.is_match("if optional is null"));
     }
 
     #[test]

@@ -69,6 +69,7 @@ pub fn arguments(oracle: &Oracle, probe: &ClassName) -> [Literal; 3] {
         Role::Peer => 'P',
         Role::Twin => 'T',
         Role::Clone => 'C',
+        Role::Sink => 'K',
         Role::Value => 'V',
     };
     let roles: String = oracle.params.iter().map(letter).collect();

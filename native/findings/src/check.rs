@@ -16,7 +16,7 @@ use mockless_supply::Supply;
 use serde::Serialize;
 
 use super::finding;
-use crate::Contracts;
+use crate::{CachedOracles, Contracts};
 
 /// What a class and its nested classes should do: the oracles that apply to them, and the promises of their Javadoc.
 pub struct Specification {
@@ -45,14 +45,15 @@ pub struct Checked {
 
 impl Specification {
     /// Gathers what the target should do. `written` are the oracles that a model wrote.
-    pub fn of(contracts: &Contracts, target: &Target, written: &[Oracle]) -> Specification {
+    pub fn of(contracts: &Contracts, target: &Target, written: &CachedOracles) -> Specification {
         let module = contracts.module;
         let target_classes = Subject::with_nested(&module.index, &target.class);
         let applies = |oracle: &&Oracle| {
             target_classes.iter().any(|class| contract_search::applies(&module.index, oracle, class))
                 && target.selects(oracle.methods.first().map_or("", |method| &method.name))
         };
-        let oracles = contracts.catalogue().iter().chain(written).filter(applies).cloned().collect();
+        let written = written.of(module, &target.class);
+        let oracles = contracts.catalogue().iter().chain(&written).filter(applies).cloned().collect();
         let nameable = target_classes.iter().filter(|class| module.index.is_accessible(class, target.class.package()));
         let mut promises: Vec<Promise> =
             nameable.flat_map(|class| mockless_contracts::promises(&module.knowledge, class)).collect();
@@ -139,6 +140,8 @@ fn is_credible(module: &Module, claims: &Claims, breach: &Breach, held: &[Claim]
         Claim::Oracle(_) => true,
         // Excuse a promised NullPointerException that some calls throw, since not every call uses the argument.
         Claim::Promise(at) => match &claims.promises[at].kind {
+            // An optional exception is only ever broken by another one, which no call has an excuse for.
+            PromiseKind::Rejects { is_optional: true, .. } => true,
             PromiseKind::Rejects { exception, .. } => {
                 !(exception.is("java/lang/NullPointerException")
                     && (breach.is_partly_seen || held.contains(&breach.claim)))

@@ -3,11 +3,13 @@
 use mockless_contracts::simple_params;
 use mockless_emit::{Refactoring, Style, Suite};
 use mockless_gate::{Change, ChangeSet, FailingTest, FailsBy, Gate};
-use mockless_model::contract::{Finding, Source};
+use mockless_model::contract::{Finding, Promise, PromiseKind, Source};
 use mockless_model::{ClassInfo, ClassName, Member, MethodInfo, Test};
 use mockless_module::Module;
 use mockless_project::EngineError;
 use mockless_search::contract_search::{Breach, Claim, Claims, Culprit};
+
+const OPTIONAL_THROWS: &str = "Javadoc.optionalThrows";
 
 /// A test that should fail: the name of its method, and the source of its file.
 pub(super) struct Proof {
@@ -69,9 +71,13 @@ fn describe(module: &Module, target: &ClassName, claims: &Claims, breach: &Breac
             (simple(&oracle.contract) + &about, rule, oracle.sentence.clone(), oracle.source)
         }
         Claim::Promise(at) => {
-            let sentence = &claims.promises[at].sentence;
-            let tag = if sentence.starts_with("@return") { "return" } else { "throws" };
-            ("its Javadoc".to_owned(), format!("Javadoc.{tag}"), sentence.clone(), Source::Javadoc)
+            let Promise { sentence, kind, .. } = &claims.promises[at];
+            let rule = match kind {
+                PromiseKind::NeverNull => "Javadoc.return",
+                PromiseKind::Rejects { is_optional: false, .. } => "Javadoc.throws",
+                PromiseKind::Rejects { is_optional: true, .. } => OPTIONAL_THROWS,
+            };
+            ("its Javadoc".to_owned(), rule.to_owned(), sentence.clone(), Source::Javadoc)
         }
     };
     let info = module.index.class(class);
@@ -145,6 +151,9 @@ fn with_heading(source: &str, finding: &Finding) -> String {
     let mut text = format!("This test fails until the fault is fixed. {}", finding.message);
     if finding.source == Source::Crash {
         text += " If the fix is to refuse this input, expect that exception here.";
+    }
+    if finding.rule == OPTIONAL_THROWS {
+        text += " If the fix is to accept this input, expect its result here.";
     }
     let comment = mockless_contracts::comment(&text);
     mockless_java::marker::replaced(source, comment.trim_end())

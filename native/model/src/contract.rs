@@ -57,6 +57,8 @@ pub enum Role {
     Twin,
     /// What the subject's `clone` gives.
     Clone,
+    /// What the subject or twin before it writes to, if that is a JDK class in memory, and otherwise that object itself.
+    Sink,
     Value,
 }
 
@@ -75,6 +77,8 @@ pub enum PromiseKind {
         param: usize,
         value: BadValue,
         exception: ClassName,
+        /// Whether the method may also accept the value. It must still throw no other exception for it.
+        is_optional: bool,
     },
     NeverNull,
 }

@@ -126,6 +126,19 @@ fn stand_ins_identities_unreached_uses_and_made_up_values_are_held_against_no_cl
 }
 
 #[test]
+#[ignore = "attacks eleven classes to the end of their budgets"]
+fn bounded_queues_unmodifiable_views_and_streams_that_transform_or_buffer_have_no_finding() {
+    let mut project = project(&[("fair/Fair.java", include_str!("Fair.java"))]);
+    (project.request.options.executions_per_class, project.request.options.workers) = (Some(3_000), 2);
+
+    let report = check(&mut project);
+
+    assert_eq!(ids(&report), [""; 0], "{:#}", report["findings"]);
+    let tried = report["classes"].as_array().unwrap().iter().filter(|class| class["clausesTried"] != 0);
+    assert_eq!(tried.count(), 11, "{report:#}");
+}
+
+#[test]
 fn a_wrapper_is_not_blamed_for_its_part() {
     let source = r#"package parts;
         import java.util.Iterator;

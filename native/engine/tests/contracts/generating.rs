@@ -18,6 +18,22 @@ fn a_breach_is_reported_and_not_pinned_and_the_other_methods_get_tests() {
 
 #[test]
 #[ignore = "slow"]
+fn a_stream_that_only_crashes_after_close_keeps_the_tests_of_its_other_writes() {
+    let forgetful = "public final class Tally extends java.io.OutputStream {
+        private int[] sum = {0};
+        @Override public void write(int value) { sum[0] += (value & 255) > 9 ? 4711 : 1; }
+        @Override public void close() { sum = null; }
+        public int sum() { return sum == null ? 0 : sum[0]; } }";
+
+    let generated = Generated::from(&project(&[("Tally.java", forgetful)]));
+
+    let findings = generated.classes["Tally"]["findings"].as_array().unwrap();
+    assert!(findings.iter().any(|it| it["rule"] == "OutputStream.writeAfterCloseDoesNotCrash"), "{findings:#?}");
+    assert!(generated.source("Tally").contains("4711"), "{}", generated.source("Tally"));
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_stream_that_only_lets_a_negative_length_pass_keeps_the_tests_of_its_other_reads() {
     let lenient = "public final class Sevens extends java.io.InputStream {
         @Override public int read() { return 7; }

@@ -6,7 +6,7 @@ use std::process::Command;
 use mockless_llm::scripted::{Response, Server};
 use mockless_project::Engine;
 
-use crate::generated::project;
+use crate::generated::{Generated, project};
 use crate::seeded::faulty;
 use crate::support::Project;
 use crate::support::model::use_model;
@@ -87,6 +87,36 @@ fn oracles_for_a_javadoc_are_repaired_renamed_used_and_kept() {
 }
 
 #[test]
+fn generate_uses_the_stored_oracles_without_a_model_until_their_javadoc_changes() {
+    let server = Server::answering(|call| match call.prompt() {
+        prompt if prompt.contains("does not compile") => Response::text(REPAIRED),
+        prompt if prompt.contains("void add(int more)") => Response::text(ORACLES),
+        _ => Response::text("Nothing can be checked."),
+    });
+    let mut project = project(&[("shop/Purse.java", PURSE)]);
+    project.request.options.executions_per_class = Some(1_000);
+    let without_model = project.request.clone();
+    let before = Generated::from(&project);
+    assert!(before.source("Purse").contains(".add(3)"), "{}", before.source("Purse"));
+    use_model(&mut project.request, Engine::Hybrid, &server.url());
+    check(&mut project);
+    let calls = server.calls().len();
+    project.request = without_model;
+
+    let after = Generated::from(&project);
+
+    let purse = &after.classes["Purse"];
+    assert_eq!([&purse["findings"][0]["id"], &purse["findings"][0]["source"]], ["shop.Purse#add(int)", "model"]);
+    assert!(after.sources.values().all(|source| !source.contains(".add(3)")), "{:?}", after.sources);
+    assert_eq!(Generated::from(&project).classes["Purse"]["stats"]["reused"], true);
+
+    fs::write(project.dir().join("src/main/java/shop/Purse.java"), PURSE.replace("by as many", "mostly")).unwrap();
+    let reworded = Generated::from(&project);
+    assert_eq!((&reworded.classes["Purse"]["findings"], &reworded.sources), (&serde_json::json!([]), &before.sources));
+    assert_eq!(server.calls().len(), calls);
+}
+
+#[test]
 #[ignore = "slow"]
 fn no_oracle_is_asked_for_an_excluded_method() {
     let server = Server::answering(|_| Response::text("Nothing can be checked."));
@@ -105,6 +135,12 @@ import java.util.*;
 class Oracles {
     /** Has no elements afterwards. */
     static boolean clearEmpties(List<?> list) { list.clear(); return list.isEmpty(); }
+
+    /** Throws UnsupportedOperationException if the list cannot be cleared. */
+    static boolean clearEmptiesOrIsUnsupported(List<?> list) {
+        int size = list.size();
+        try { list.clear(); return list.isEmpty(); } catch (UnsupportedOperationException allowed) { return list.size() == size; }
+    }
 
     /** Forgets that the operation is optional. */
     static boolean clearNeverThrows(List<?> list) { try { list.clear(); return true; } catch (RuntimeException e) { return false; } }
@@ -141,5 +177,6 @@ fn an_oracle_that_fails_on_the_jdk_is_not_used_and_a_jdk_without_sources_is_name
     let figures = &survey(&project)["oracles"];
 
     let counts = ["written", "refuted", "failedOnABrokenOne", "trusted"].map(|name| figures[name].as_u64().unwrap());
-    assert_eq!(counts, [2, 1, 1, 1]);
+    assert_eq!(counts, [3, 1, 2, 2]);
+    assert!(server.calls()[0].prompt().contains("accepts either that exception or the documented result"));
 }

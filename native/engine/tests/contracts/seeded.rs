@@ -8,9 +8,10 @@ use crate::generated::project;
 use crate::support::Project;
 use crate::{check, ids};
 
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 4] = [
     ("faults/Values.java", include_str!("faults/Values.java")),
     ("faults/Containers.java", include_str!("faults/Containers.java")),
+    ("faults/Ordered.java", include_str!("faults/Ordered.java")),
     ("faults/Streams.java", include_str!("faults/Streams.java")),
 ];
 
@@ -23,6 +24,9 @@ fn every_seeded_fault_is_found_once_and_nothing_else() {
         report["findings"].as_array().unwrap().iter().map(|it| format!("{}#{}", text(it, "class"), text(it, "method")));
     assert!(seeded().len() >= 25);
     assert_eq!(found.collect::<Vec<_>>(), Vec::from_iter(seeded()));
+    // A stream's test builds it, its two copies and their sinks, and nothing else.
+    let masked = report["findings"].as_array().unwrap().iter().find(|it| it["class"] == "faults.Masked").unwrap();
+    assert_eq!(text(masked, "testSource").matches("new Masked(").count(), 3, "{masked:#}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod validation;
 
 use std::time::Instant;
 
-use mockless_findings::{Checked, Contracts, Specification, Summary, check_for_crashes};
+use mockless_findings::{CachedOracles, Checked, Contracts, Specification, Summary, check_for_crashes};
 use mockless_module::{Module, pool};
 use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events};
@@ -21,7 +21,9 @@ pub fn run(module: &Module, start: Instant, events: Events) -> Result<(), Engine
     let targets = module.select()?.targets;
     let (contracts, supply) = (&Contracts::new(module), &Supply::new(module));
     let mut summary = Summary::default();
-    let written = oracles::write_for(contracts, &targets, start, events, &mut summary)?;
+    oracles::write_for(contracts, &targets, start, events, &mut summary)?;
+    let mut written = CachedOracles::load(module, &targets);
+    summary.notes.append(&mut written.notes);
     let classes: Vec<Specification> =
         targets.iter().map(|target| Specification::of(contracts, target, &written)).collect();
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mockless_findings::Contracts;
+use mockless_findings::{CachedOracles, Contracts};
 use mockless_jvm::worker::Session;
 use mockless_model::ClassName;
 use mockless_module::Module;
@@ -16,18 +16,20 @@ pub(crate) struct Context<'a> {
     pub supply: Supply<'a>,
     pub existing: ExistingTests,
     pub contracts: Contracts<'a>,
+    pub oracles: CachedOracles,
     /// The programs that built objects for earlier classes, which later searches may reuse.
     pub pool: Pool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module<'a>, fakes: &'a Fakes, targets: Vec<ClassName>) -> Self {
+    pub fn new(module: &'a Module<'a>, fakes: &'a Fakes, targets: Vec<ClassName>, oracles: CachedOracles) -> Self {
         let container_starts = mockless_supply::container_starts(module.settings);
         Context {
             module,
             supply: Supply::new(module).with_database_of(fakes),
             existing: ExistingTests::new(module.settings, &module.index, targets, container_starts),
             contracts: Contracts::new(module),
+            oracles,
             pool: Pool::default(),
         }
     }

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use mockless_agents::check::Checker;
-use mockless_findings::Specification;
+use mockless_findings::{CachedOracles, Specification};
 use mockless_jvm::worker::Worker;
 use mockless_model::contract::Source;
-use mockless_model::{Arg, ClassName, Literal, OpKind, Program, Skip, SourceTest, Statement, Test, TestCase};
+use mockless_model::{Arg, ClassName, Expected, Literal, OpKind, Program, Skip, SourceTest, Statement, Test, TestCase};
 use mockless_module::targets::Target;
 use mockless_module::{Module, destination};
-use mockless_project::{EngineError, Feature, files};
+use mockless_project::{EngineError, Event, Events, Feature, files};
 use mockless_search::contract_search;
 
 use crate::context::Context;
@@ -21,6 +21,28 @@ const FEWEST_EXECUTIONS: u64 = 400;
 /// The contract rules about a zero or negative length passed to `read`, each with the least length outside its scope.
 /// They are reported only if the method's other rules hold, so tests with ordinary lengths can stay.
 const ABOUT_LENGTH: [(&str, i32); 2] = [(".emptyReadReturnsZero", 1), (".readRejectsANegativeLength", 0)];
+/// The rules about a call that is a mistake: with null or the wrong type, out of range, or after `close`. These too come
+/// after the method's other rules, so the tests of its ordinary calls can stay.
+const ABOUT_MISUSE: [&str; 8] = [
+    ".containsAnswersOrRejectsNull",
+    ".containsAnswersOrRejectsAnotherType",
+    ".getAnswersOrRejectsNull",
+    ".getAnswersOrRejectsAnotherType",
+    ".appendOfNullWritesNull",
+    ".writeRejectsARangeOutside",
+    ".writeOfANegativeLengthWritesNothing",
+    ".writeAfterCloseDoesNotCrash",
+];
+
+/// Loads the oracles that a model has written in earlier runs of `contracts`. No model is asked.
+pub(crate) fn cached_oracles(module: &Module, targets: &[Target], events: Events) -> CachedOracles {
+    if !module.uses(Feature::Contracts) {
+        return CachedOracles::default();
+    }
+    let mut oracles = CachedOracles::load(module, targets);
+    oracles.notes.drain(..).for_each(|message| events(Event::Warning { message }));
+    oracles
+}
 
 pub(crate) fn check_class(
     context: &Context,
@@ -33,7 +55,7 @@ pub(crate) fn check_class(
     if searched.kills.tests.is_empty() || !module.uses(Feature::Contracts) {
         return Ok(());
     }
-    let specification = Specification::of(&context.contracts, target, &[]);
+    let specification = Specification::of(&context.contracts, target, &context.oracles);
     if specification.is_empty() {
         return Ok(());
     }
@@ -82,7 +104,11 @@ pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
         let calls_it =
             |call: &&Statement| call.op.member().is_some_and(|it| *it.name == *method && is_related(&it.owner));
         let about_length = ABOUT_LENGTH.iter().find(|(rule, _)| finding.rule.ends_with(rule));
+        let is_about_misuse = ABOUT_MISUSE.iter().any(|rule| finding.rule.ends_with(rule));
         let expects_it = |test: &TestCase| match about_length {
+            None if is_about_misuse => {
+                (0..test.program.len()).any(|at| calls_it(&&test.program.statements[at]) && may_be_misuse(test, at))
+            }
             Some(&(_, least)) => {
                 test.program.statements.iter().filter(calls_it).any(|read| least_length(&test.program, read) < least)
             }
@@ -106,8 +132,7 @@ pub(crate) fn drop_tests_of_findings(module: &Module, searched: &mut Searched) {
 
 /// Returns the fewest bytes or characters that a call of `read` may be asking for.
 fn least_length(program: &Program, read: &Statement) -> i32 {
-    let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
-    match read.args.iter().skip(1).next_back().map(|arg| arg.var().and_then(named).unwrap_or(arg)) {
+    match read.args.iter().skip(1).next_back().map(|arg| unnamed(program, arg)) {
         None => 1,
         Some(Arg::Literal(Literal::Int(length))) => *length,
         Some(Arg::Literal(Literal::Bytes(buffer))) => i32::from(!buffer.is_empty()),
@@ -115,6 +140,35 @@ fn least_length(program: &Program, read: &Statement) -> i32 {
         Some(_) if read.args.len() == 2 => 0,
         Some(_) => i32::MIN,
     }
+}
+
+/// Whether a call is expected to throw, follows a `close`, or is given null or a range that may not lie in its array.
+fn may_be_misuse(test: &TestCase, at: usize) -> bool {
+    let (program, call) = (&test.program, &test.program.statements[at]);
+    let closes = |it: &Statement| it.op.member().is_some_and(|it| &*it.name == "close");
+    let args: Vec<&Arg> = call.args.iter().map(|arg| unnamed(program, arg)).collect();
+    let is_inside = |length: usize, offset: i32, count: i32| {
+        offset >= 0 && count >= 0 && i64::from(offset) + i64::from(count) <= length as i64
+    };
+    let has_sound_range = match args[..] {
+        [_, Arg::Literal(data), Arg::Literal(Literal::Int(offset)), Arg::Literal(Literal::Int(count))] => match data {
+            Literal::Bytes(bytes) => is_inside(bytes.len(), *offset, *count),
+            Literal::Chars(text) | Literal::String(text) => is_inside(text.units().len(), *offset, *count),
+            _ => false,
+        },
+        [_, _, _, _] => false,
+        _ => true,
+    };
+    matches!(test.expected.get(&at), Some(Expected::Throws { .. }))
+        || program.statements[..at].iter().any(|it| closes(it) && it.receiver() == call.receiver())
+        || args.contains(&&Arg::Literal(Literal::Null))
+        || !has_sound_range
+}
+
+/// The literal that a variable only gives a name to, or else the argument itself.
+fn unnamed<'p>(program: &'p Program, arg: &'p Arg) -> &'p Arg {
+    let named = |var: usize| Some(&program.statements[var]).filter(|it| it.op.kind == OpKind::Value)?.args.first();
+    arg.var().and_then(named).unwrap_or(arg)
 }
 
 fn skip_if_no_test_is_left(searched: &mut Searched) {

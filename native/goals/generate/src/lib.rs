@@ -55,13 +55,14 @@ pub fn run(mut settings: Settings, start: Instant, events: Events, cancel: &Atom
     }
     let all_targets = selection.targets.clone();
     let part = settings.selectors.shard.map(|shard| ShardWork::take(settings, &module.index, shard, &mut selection));
-    let cache = ResultCache::open(&module, events);
+    let oracles = contracts::cached_oracles(&module, &selection.targets, events);
+    let cache = ResultCache::open(&module, &oracles, events);
     let mut progress = Progress::plan(settings, &cache, &selection.targets, events)?;
 
     // Make the fakes of all targets, so that a class's tests do not depend on which other classes need a search.
     let (module, fakes) = &Fakes::add_to(module, if progress.is_done() { &[] } else { &all_targets })?;
     let open = progress.to_search.iter().chain(progress.for_model.iter().map(|(target, _)| target));
-    let context = Context::new(module, fakes, open.map(|target| target.class.clone()).collect());
+    let context = Context::new(module, fakes, open.map(|target| target.class.clone()).collect(), oracles);
     let model = progress.search(&context, &cache, start, events)?;
     module.knowledge.protocols().save();
     let deadline = Deadline::after(start, settings.limits.stop_seconds);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mockless_index::ClassIndex;
 use mockless_model::contract::{BadValue, Promise, PromiseKind, Role};
-use mockless_model::{Arg, Expected, Literal, Op, OpKind, Program, Statement, TestCase, Type};
+use mockless_model::{Arg, Expected, Literal, Member, Op, OpKind, Origin, Program, Statement, TestCase, Type};
 
 use super::Claims;
 use crate::catalog::{Catalog, OpId};
@@ -15,6 +15,9 @@ use crate::{edit, values};
 
 /// The most statements in a case, since [`Run::present`] says only of the first 64 whether they gave null.
 const LONGEST: usize = 64;
+
+const SINKS: [&str; 4] =
+    ["java/io/ByteArrayOutputStream", "java/io/StringWriter", "java/io/CharArrayWriter", "java/lang/StringBuilder"];
 
 /// Something that should hold, as an index into [`Claims::oracles`] or [`Claims::promises`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +76,7 @@ impl Case {
                 let Promise { method, kind, .. } = &claims.promises[promise];
                 match (kind, runs.get(1).map(|run| (&run.ending, run.at))) {
                     (PromiseKind::NeverNull, _) => is_present(first.len() - 1),
-                    (_, Some((Ending::Returned, _))) => false,
+                    (PromiseKind::Rejects { is_optional, .. }, Some((Ending::Returned, _))) => *is_optional,
                     (PromiseKind::Rejects { exception, .. }, Some((Ending::Threw { class, .. }, at)))
                         if at + 1 == first.len() =>
                     {
@@ -126,7 +129,14 @@ impl Case {
         let (end, last) = (self.program.len() - 1, self.last());
         let mut program = edit::prefix(&self.program, end);
         let mut args = last.args.clone();
+        let sink = last.args.first().and_then(Arg::var).and_then(|it| sink_of(&composer.catalog, &self.program, it));
+        // The sink of the subject, or of its latest copy.
+        let mut latest_sink = sink;
         for (arg_index, (_, role)) in params.iter().enumerate() {
+            if *role == Role::Sink {
+                args[arg_index] = latest_sink.map_or_else(|| args[arg_index - 1].clone(), Arg::Var);
+                continue;
+            }
             let repeated =
                 if last.args[..arg_index].contains(&last.args[arg_index]) { last.args[arg_index].var() } else { None };
             let original = if matches!(role, Role::Twin | Role::Clone) { Some(last.args[0].var()?) } else { repeated };
@@ -136,7 +146,9 @@ impl Case {
                 program.push(&composer.catalog.op(op).op, vec![Arg::Var(original)])
             } else {
                 let recipe = making(&self.program, original, end);
-                program.append(&edit::keep(&self.program, recipe)) + edit::rank(recipe, original)
+                let start = program.append(&edit::keep(&self.program, recipe));
+                latest_sink = sink.filter(|sink| edit::has(recipe, *sink)).map(|sink| start + edit::rank(recipe, sink));
+                start + edit::rank(recipe, original)
             });
             if program.len() >= LONGEST {
                 return None;
@@ -171,6 +183,17 @@ pub(super) fn making(program: &Program, var: usize, end: usize) -> u128 {
     }
 }
 
+/// The buffer in memory that was handed straight to the code that made a stream or writer. One behind a wrapper of the
+/// JDK does not count, since the wrapper may hold back what the stream has written.
+fn sink_of(catalog: &Catalog, program: &Program, stream: usize) -> Option<usize> {
+    let (end, index) = (program.len() - 1, catalog.index);
+    let recipe = making(program, stream, end);
+    let is_of_jdk = |it: &Member| index.class(&it.owner).is_some_and(|owner| owner.origin == Origin::Jdk);
+    let makers = (0..end).rev().filter(|at| edit::has(recipe, *at)).map(|at| &program.statements[at]);
+    let mut given = makers.filter(|it| !it.op.member().is_some_and(is_of_jdk)).flat_map(Statement::vars);
+    given.find(|var| SINKS.iter().any(|sink| program.type_of(*var).is_class(sink)))
+}
+
 pub(super) fn clone_op(catalog: &mut Catalog, program: &Program, var: usize) -> Option<OpId> {
     let clones = catalog.calls_named(catalog.type_of(program, var), "clone");
     clones.into_iter().find(|op| catalog.op(*op).params.len() == 1 && super::fairness::is_api(catalog, *op))
@@ -180,14 +203,17 @@ pub(super) fn clone_op(catalog: &mut Catalog, program: &Program, var: usize) -> 
 pub fn breaks(index: &ClassIndex, test: &TestCase, promise: &Promise) -> bool {
     let breaks_it = |statement: &Statement, expected: Option<&Expected>| match &promise.kind {
         PromiseKind::NeverNull => expected == Some(&Expected::Equals(Literal::Null)),
-        PromiseKind::Rejects { param, value, .. } => {
+        PromiseKind::Rejects { param, value, exception, is_optional } => {
             let arg_index = param + usize::from(statement.op.has_receiver());
             let Some(Arg::Literal(literal)) = statement.args.get(arg_index) else { return false };
             let is_bad = match value {
                 BadValue::Null => *literal == Literal::Null,
                 BadValue::Negative => values::integer_of(literal).is_some_and(|it| it < 0),
             };
-            is_bad && !matches!(expected, Some(Expected::Throws { .. }))
+            match expected {
+                Some(Expected::Throws { class, .. }) => is_bad && *is_optional && !index.is_subclass(class, exception),
+                _ => is_bad && !is_optional,
+            }
         }
     };
     test.program.statements.iter().enumerate().any(|(at, statement)| {

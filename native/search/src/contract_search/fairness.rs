@@ -9,7 +9,8 @@ use crate::catalog::{Catalog, OpId};
 use crate::crash_search::uses_after_close;
 use crate::edit;
 
-const CONTAINERS: [&str; 3] = ["java/util/Collection", "java/util/Map", "java/util/Map$Entry"];
+const CONTAINERS: [&str; 4] =
+    ["java/util/Collection", "java/util/Map", "java/util/Map$Entry", "java/util/ListIterator"];
 /// Interfaces that have one abstract method, but are not used as callbacks.
 const NOT_CALLBACKS: [&str; 3] = ["java/lang/Iterable", "java/lang/Comparable", "java/io/Closeable"];
 
@@ -29,8 +30,12 @@ pub(super) fn is_fair(catalog: &Catalog, claims: &Claims, case: &Case) -> bool {
     let is_apart = |(arg, (_, role)): (&Arg, &(Type, Role))| {
         *role != Role::Value || oracle.params[0].1 != Role::Subject || *arg != last.args[0]
     };
+    // Copies and sinks are made from the subject later. Another object in their place would be built and never used.
+    let is_derived = |(arg, (_, role)): (&Arg, &(Type, Role))| {
+        !matches!(role, Role::Twin | Role::Clone | Role::Sink) || *arg == last.args[0]
+    };
     is_usable
-        && last.args.iter().zip(&oracle.params).all(|pair| is_object(pair) && is_apart(pair))
+        && last.args.iter().zip(&oracle.params).all(|pair| is_object(pair) && is_apart(pair) && is_derived(pair))
         && !gives_a_container_a_callback(catalog, program)
         && !(oracle.params.iter().any(|(_, role)| *role == Role::Twin)
             && passes_an_identity_object(catalog, setup, is_copied))

@@ -165,7 +165,12 @@ impl<'c> CaseGenerator<'c> {
         let ty = composer.catalog.type_of(program, var);
         let checks = self.checks(&mut composer.catalog, ty);
         // Favour the oracles with more parameters, since they have more ways to fail.
-        let weight = |(oracle, _): &(usize, OpId)| self.claims.oracles[*oracle].params.len().pow(2) as f32;
+        let weight = |(oracle, _): &(usize, OpId)| {
+            let params = &self.claims.oracles[*oracle].params;
+            // The copies of a stream and their sinks leave nothing to choose, so together they count as one.
+            let has_sink = params.iter().any(|(_, role)| *role == Role::Sink);
+            (if has_sink { 2 } else { params.len() }).pow(2) as f32
+        };
         let &(oracle, op) = composer.chance.weighted(&checks, weight)?;
         let mut args = vec![Arg::Var(var)];
         for (arg_index, (_, role)) in self.claims.oracles[oracle].params.iter().enumerate().skip(1) {
@@ -173,7 +178,7 @@ impl<'c> CaseGenerator<'c> {
             let like = |other: &usize| composer.catalog.op(op).params[*other] == need.ty;
             let model = composer.chance.among((usize::from(*role == Role::Value)..arg_index).filter(like));
             args.push(match (role, model.map(|model| &args[model])) {
-                (Role::Twin | Role::Clone, _) => Arg::Var(var),
+                (Role::Twin | Role::Clone | Role::Sink, _) => Arg::Var(var),
                 (Role::Peer, model) => {
                     Arg::Var(self.peer(composer, program, model.and_then(Arg::var).unwrap_or(var), need)?)
                 }

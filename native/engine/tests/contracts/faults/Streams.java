@@ -1,9 +1,12 @@
 package faults;
 
 import java.io.Closeable;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Reader;
+import java.io.Writer;
 import java.util.Objects;
 
 final class Prefix implements CharSequence {
@@ -129,4 +132,51 @@ final class Text extends Reader {
 
     @Override
     public void close() {}
+}
+
+final class Masked extends FilterOutputStream {
+    Masked(OutputStream out) {
+        super(out);
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+        out.write(value ^ 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        for (int i = 0; i < length; i++) {
+            write(bytes[i]); // breaks write; mended: write(bytes[offset + i]);
+        }
+    }
+}
+
+final class Held extends Writer {
+    private final StringBuilder held = new StringBuilder();
+    private final Writer out;
+
+    Held(Writer out) {
+        this.out = out;
+    }
+
+    @Override
+    public void write(char[] buffer, int offset, int length) {
+        held.append(buffer, offset, length);
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (held.length() > 0) {
+            out.append(held).flush();
+            held.setLength(0);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        // breaks close; mended: flush();
+        out.close();
+    }
 }

@@ -25,7 +25,7 @@ pub(super) type FileHashes = BTreeMap<ClassName, u64>;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fingerprint {
     pub own_code: u64,
-    /// A hash of the code that the class reaches, the hand-written tests that name it, and the settings.
+    /// A hash of the code that the class reaches, the hand-written tests that name it, its oracles and the settings.
     inputs: u64,
     /// How many of JaCoCo's probes in the class the existing tests hit.
     covered: usize,
@@ -50,10 +50,12 @@ pub(super) struct Fingerprints {
     module: u64,
     reach: Reach,
     tests: HandWritten,
+    /// A hash of the oracles that a model has written, for each class that has any.
+    oracles: BTreeMap<ClassName, u64>,
 }
 
 impl Fingerprints {
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, oracles: BTreeMap<ClassName, u64>) -> Self {
         let settings = module.settings;
         let tests = HandWritten::read(settings);
         let reach = Reach::trace(settings, &module.index, &tests);
@@ -65,6 +67,7 @@ impl Fingerprints {
             module: hash((jars, reach.of_all(), tests.all)),
             reach,
             tests,
+            oracles,
         }
     }
 
@@ -76,9 +79,10 @@ impl Fingerprints {
             let bytes = fs::read(settings.output.dir.join(files::path_of(&test))).ok()?;
             Some((test, hand_written::digest(settings, &bytes)))
         });
+        let inputs = hash((self.options, methods, self.reach.of(class), self.tests.naming(class.local())));
         Fingerprint {
             own_code: own_code(&self.index, class),
-            inputs: hash((self.options, methods, self.reach.of(class), self.tests.naming(class.local()))),
+            inputs: self.oracles.get(class).map_or(inputs, |oracles| hash((inputs, oracles))),
             covered: self.probes(settings, class).covered,
             test_files: test_files.collect(),
             module: self.module,

@@ -13,6 +13,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use mockless_findings::CachedOracles;
 use mockless_model::{ClassName, Origin, Retry, SkipCode};
 use mockless_module::Module;
 use mockless_module::corpus::{Corpus, FOLDER};
@@ -99,13 +100,13 @@ enum Stage {
 }
 
 impl<'a> ResultCache<'a> {
-    pub fn open(module: &Module<'a>, events: Events<'a>) -> Self {
+    pub fn open(module: &Module<'a>, oracles: &CachedOracles, events: Events<'a>) -> Self {
         forget_deleted_classes(module);
         ResultCache {
             settings: module.settings,
             cancel: module.cancel,
             events,
-            fingerprints: Fingerprints::new(module),
+            fingerprints: Fingerprints::new(module, oracles.hashes()),
             progress: Mutex::default(),
             layers: Mutex::default(),
             has_warned: AtomicBool::new(false),

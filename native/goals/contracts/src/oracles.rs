@@ -1,20 +1,18 @@
 //! Has a model write oracles for the targets and their documented supertypes, and keeps those that can be trusted.
 
-mod javadoc;
-mod stored;
-
 use std::cell::Cell;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_agents::Prompts;
 use mockless_agents::jvm::Halted;
+use mockless_contracts::Part;
 use mockless_contracts::trial::Verdict;
 use mockless_contracts::writing::{self, Writer};
-use mockless_contracts::{Part, read_oracles};
+use mockless_findings::oracles::stored::{self, StoredOracles};
+use mockless_findings::oracles::{Javadoc, read};
 use mockless_findings::{Contracts, OracleCounts, Summary};
 use mockless_llm::Client;
-use mockless_model::contract::{Oracle, Source};
 use mockless_model::{ClassName, Origin};
 use mockless_module::targets::Target;
 use mockless_module::{ModelFor, Module, llm_client};
@@ -22,34 +20,30 @@ use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Event, Events, LlmOptions, Settings};
 
 use super::validation;
-use javadoc::Javadoc;
-use stored::StoredOracles;
 
 /// The share of the time limit in which the model may write oracles. The rest is for checking the classes.
 const MODELS_SHARE: f64 = 0.6;
 
-/// Returns the trusted oracles that the model has written for the targets, or none if there is no model.
+/// Has the model, if there is one, write the oracles for the targets that are not stored yet, and stores them.
 pub(super) fn write_for(
     contracts: &Contracts,
     targets: &[Target],
     start: Instant,
     events: Events,
     summary: &mut Summary,
-) -> Result<Vec<Oracle>, EngineError> {
+) -> Result<(), EngineError> {
     let module = contracts.module;
     let deadline = Deadline::after(start, module.settings.limits.max_seconds.map(|all| all * MODELS_SHARE));
     let client = llm_client::open(module.settings, deadline.0, events, module.cancel)?;
-    let Some(client) = client.filter(|_| !targets.is_empty()) else { return Ok(Vec::new()) };
+    let Some(client) = client.filter(|_| !targets.is_empty()) else { return Ok(()) };
     let mut javadoc = Javadoc::new(module);
     let parts = javadoc.parts_for(targets);
     summary.notes.extend(javadoc.notes);
     events(Event::Info { message: format!("Writing oracles for {} documented methods", parts.len()) });
     let entries = load_or_write(contracts, &client, &parts, events)?;
     summary.notes.extend(client.stopped().map(|stop| stop.to_string()));
-    (summary.oracles, summary.llm) = (Some(count(&entries)), Some(client.totals()));
-    let trusted =
-        entries.iter().flat_map(|(part, entry)| entry.trusted().map(|written| read(module, part, &written.source)));
-    Ok(trusted.flatten().collect())
+    (summary.oracles, summary.llm) = (Some(count(module, &entries)), Some(client.totals()));
+    Ok(())
 }
 
 /// Measures oracles for `docs/benchmarks.md`. Without a model it validates the built-in ones; with one it counts what
@@ -70,7 +64,7 @@ pub fn survey(settings: &Settings, methods: &[String], events: Events) -> Result
         parts.extend(javadoc.parts_of(&ClassName::new(class)).into_iter().filter(|part| *part.method.name == *method));
     }
     let entries = load_or_write(contracts, &client, &parts, events)?;
-    Ok(serde_json::json!({ "notes": javadoc.notes, "oracles": count(&entries) }))
+    Ok(serde_json::json!({ "notes": javadoc.notes, "oracles": count(module, &entries) }))
 }
 
 /// Returns the oracles for each piece of Javadoc with their verdicts. The model is asked only for those not stored yet.
@@ -137,7 +131,7 @@ fn validate(contracts: &Contracts, entries: &mut [(&Part, StoredOracles)]) -> Re
         for (own, (written, verdict)) in entry.oracles.iter_mut().enumerate() {
             if is_due && written.compiles && verdict.is_none() {
                 *verdict = Some(Verdict::Untried);
-                if let Some(oracle) = read(module, part, &written.source) {
+                if let Some(oracle) = read(module, &part.method, &written.source) {
                     places.push((at, own));
                     oracles.push(oracle);
                 }
@@ -152,11 +146,7 @@ fn validate(contracts: &Contracts, entries: &mut [(&Part, StoredOracles)]) -> Re
     Ok(())
 }
 
-fn read(module: &Module, part: &Part, source: &str) -> Option<Oracle> {
-    read_oracles(&module.index, source, Source::Model, Some(&part.method)).into_iter().next()
-}
-
-fn count(entries: &[(&Part, StoredOracles)]) -> OracleCounts {
+fn count(module: &Module, entries: &[(&Part, StoredOracles)]) -> OracleCounts {
     let all = || entries.iter().flat_map(|(_, entry)| &entry.oracles);
     let judged =
         |counts: fn(&Verdict) -> bool| all().filter(|(_, verdict)| verdict.as_ref().is_some_and(counts)).count();
@@ -168,7 +158,7 @@ fn count(entries: &[(&Part, StoredOracles)]) -> OracleCounts {
         tried: judged(|_| true),
         refuted: judged(|verdict| matches!(verdict, Verdict::Refuted(_))),
         failed_on_a_broken_one: judged(|verdict| *verdict == Verdict::Sharp),
-        trusted: entries.iter().flat_map(|(_, entry)| entry.trusted()).count(),
+        trusted: entries.iter().flat_map(|(part, entry)| entry.trusted(&module.index, part)).count(),
     }
 }
 

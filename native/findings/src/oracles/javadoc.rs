@@ -11,15 +11,17 @@ use mockless_module::Module;
 use mockless_module::targets::Target;
 use mockless_search::Subject;
 
-pub(super) struct Javadoc<'a> {
+pub struct Javadoc<'a> {
     module: &'a Module<'a>,
     jdk: Option<Option<SourceJar>>,
+    /// The parts of each class so far, since many targets share a supertype.
+    parts: BTreeMap<ClassName, Vec<Part>>,
     pub notes: Vec<String>,
 }
 
 impl<'a> Javadoc<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Javadoc { module, jdk: None, notes: Vec::new() }
+        Javadoc { module, jdk: None, parts: BTreeMap::new(), notes: Vec::new() }
     }
 
     /// Returns the Javadoc of the targets' methods, and that of each method that they override.
@@ -47,6 +49,14 @@ impl<'a> Javadoc<'a> {
     }
 
     pub fn parts_of(&mut self, class: &ClassName) -> Vec<Part> {
+        if !self.parts.contains_key(class) {
+            let parts = self.read(class);
+            self.parts.insert(class.clone(), parts);
+        }
+        self.parts[class].clone()
+    }
+
+    fn read(&mut self, class: &ClassName) -> Vec<Part> {
         let Some(info) = self.module.index.class(class) else { return Vec::new() };
         if info.origin != Origin::Jdk {
             let unit = self.module.knowledge.unit(class);

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use mockless_contracts::trial::Verdict;
 use mockless_contracts::writing::Written;
 use mockless_contracts::{Part, simple_params};
+use mockless_index::ClassIndex;
+use mockless_model::Origin;
 use mockless_project::{EngineError, Event, Events, Settings, files};
 use mockless_store::Stored;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredOracles {
+pub struct StoredOracles {
     /// Each oracle with the result of trying it on the JDK's classes. That is `None` unless it is about a JDK type.
     pub oracles: Vec<(Written, Option<Verdict>)>,
 }
@@ -22,9 +24,11 @@ impl Stored for StoredOracles {
 }
 
 impl StoredOracles {
-    pub fn trusted(&self) -> impl Iterator<Item = &Written> {
-        let is_trusted = |(written, verdict): &&(Written, Option<Verdict>)| {
-            written.compiles && verdict.as_ref().is_none_or(Verdict::is_trusted)
+    /// The oracles to use. One for a JDK type must have been tried, which an interrupted run may not have done.
+    pub fn trusted(&self, index: &ClassIndex, part: &Part) -> impl Iterator<Item = &Written> + use<'_> {
+        let needs_trial = index.class(&part.method.owner).is_some_and(|class| class.origin == Origin::Jdk);
+        let is_trusted = move |(written, verdict): &&(Written, Option<Verdict>)| {
+            written.compiles && verdict.as_ref().map_or(!needs_trial, Verdict::is_trusted)
         };
         self.oracles.iter().filter(is_trusted).map(|(written, _)| written)
     }
@@ -32,22 +36,27 @@ impl StoredOracles {
 
 /// Loads the oracles stored for this Javadoc. It fails if a newer release stored them, since paying a model for new
 /// ones that could not be saved would be a waste.
-pub(super) fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<StoredOracles>, EngineError> {
+pub fn load(settings: &Settings, part: &Part, events: Events) -> Result<Option<StoredOracles>, EngineError> {
     let path = path(settings, part);
     mockless_store::check_replaceable::<StoredOracles>(&path).map_err(EngineError::Input)?;
     Ok(mockless_store::load(&path, |message| events(Event::Warning { message })))
 }
 
-pub(super) fn store(settings: &Settings, part: &Part, entry: &StoredOracles) -> Result<(), EngineError> {
+pub fn store(settings: &Settings, part: &Part, entry: &StoredOracles) -> Result<(), EngineError> {
     mockless_store::save(&path(settings, part), entry).map_err(EngineError::Input)
 }
 
-fn path(settings: &Settings, part: &Part) -> PathBuf {
-    settings.state_dir.join("oracles").join(format!("{}-{}.oracles", part.hash(), settings.project.release))
+pub(super) fn folder(settings: &Settings) -> PathBuf {
+    settings.state_dir.join("oracles")
+}
+
+/// The name holds the hash of the Javadoc and the signature, so the oracles of an earlier text are never found.
+pub(super) fn path(settings: &Settings, part: &Part) -> PathBuf {
+    folder(settings).join(format!("{}-{}.oracles", part.hash(), settings.project.release))
 }
 
 /// Writes each oracle to `oracles/CLASS/METHOD/NAME.java` in the work folder, under a comment that says if it is used.
-pub(super) fn write_out(settings: &Settings, entries: &[(&Part, StoredOracles)]) -> Result<(), EngineError> {
+pub fn write_out(settings: &Settings, entries: &[(&Part, StoredOracles)]) -> Result<(), EngineError> {
     let root = settings.work_dir.join("oracles");
     files::clear(&root)?;
     for (part, entry) in entries {
