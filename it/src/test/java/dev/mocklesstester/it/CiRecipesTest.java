@@ -144,6 +144,36 @@ class CiRecipesTest {
     }
 
     @Test
+    void githubUploadsTheProblemsOfOnlyThePullRequestsTests() throws IOException {
+        JsonObject workflow = recipe("github-check.yml").get(0);
+        Project author = checkout();
+        author.write(
+                "src/test/java/com/example/shop/MoneyTest.java",
+                "package com.example.shop;\nclass MoneyTest {\n"
+                        + "    @org.junit.jupiter.api.Test void times() { Money.ofCents(250).times(3); }\n}\n");
+        author.shell("git checkout --quiet -b tested; git add src\n"
+                        + "git -c user.name=A -c user.email=a@example.invalid commit --quiet -m 'Test Money'\n"
+                        + "git push --quiet origin tested; git -C \"$REPOSITORY\" symbolic-ref HEAD refs/heads/tested")
+                .succeed();
+        Path artifacts = temp.resolve("artifacts");
+
+        githubJob(workflow, "check", 0, temp, artifacts);
+
+        assertHas(
+                Files.readString(artifacts.resolve("check.sarif")),
+                "no-assertion",
+                "src/test/java/com/example/shop/MoneyTest.java");
+        assertEquals(
+                1,
+                new Gson()
+                        .fromJson(Files.readString(artifacts.resolve("check.json")), JsonObject.class)
+                        .getAsJsonArray("tests")
+                        .size());
+        assertLacks(at(workflow, "jobs", "check").toString(), "permissions", "github.token", "secrets.");
+        assertLacks(at(workflow, "jobs", "annotate").toString(), "mvn");
+    }
+
+    @Test
     void gitlabPushesABranchForAMergeRequest() throws IOException {
         JsonObject pipeline = recipe("gitlab.yml").get(0);
         JsonObject variables = at(pipeline, ".mocklesstester", "variables").getAsJsonObject();
@@ -237,6 +267,7 @@ class CiRecipesTest {
                 .with("GITHUB_REF_NAME", "main")
                 .with("GITHUB_BASE_REF", "main")
                 .with("GITHUB_REPOSITORY", "acme/shop")
+                .with("GITHUB_OUTPUT", runnerTemp.resolve("output").toString())
                 .with("GITHUB_STEP_SUMMARY", runnerTemp.resolve("step.md").toString())
                 .with("PATH", temp.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
         int total = shard == 0

@@ -34,7 +34,9 @@ class SkillTest {
 
     @Test
     void eachGoalAndTaskExists() {
-        assertAmong(found("-maven-plugin:[\\d.]+:([\\w-]+)", SKILL), found("(?m)^  ([\\w-]+)$", Manual.help(BuildTool.MAVEN)));
+        assertAmong(
+                found("-maven-plugin:[\\d.]+:([\\w-]+)", SKILL),
+                found("(?m)^  ([\\w-]+)$", Manual.help(BuildTool.MAVEN)));
         assertAmong(found("\\b(mockless[A-Z]\\w*)", SKILL), found("(?m)^  (\\w+)$", Manual.help(BuildTool.GRADLE)));
     }
 
