@@ -116,7 +116,7 @@ public final class BuildResult {
         }
         driverOf(log).add("rules", Json.GSON.toJsonTree(rules.values()));
         runOf(log).add("results", results);
-        runOf(log).add("automationDetails", Json.GSON.toJsonTree(Map.of("id", "mocklesstester-check/")));
+        runOf(log).add("automationDetails", Json.GSON.toJsonTree(Map.of("id", "mocklesstester/check/")));
         return Json.GSON.toJson(log) + "\n";
     }
 

@@ -4,12 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.gson.JsonObject;
 import dev.mocklesstester.core.BuildTool;
 import dev.mocklesstester.core.io.Disk;
-import dev.mocklesstester.core.io.Json;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -50,8 +47,8 @@ class SkillTest {
 
     @Test
     void theProblemCodesAreExactlyThoseOfCheck() {
-        JsonObject constants = Json.read(ROOT.resolve("wire/constants.json"), JsonObject.class);
-        Set<String> codes = new TreeSet<>(List.of(Json.GSON.fromJson(constants.get("ProblemCode"), String[].class)));
+        String source = Disk.readText(ROOT.resolve("native/goals/check/src/problem.rs"));
+        Set<String> codes = found("(?m)^    \\w+ = \"([^\"]+)\",", source);
         String table = found("(?s)\\| Problem \\|(.*?)\n\n", SKILL).iterator().next();
 
         assertEquals(codes, found("`([^`]+)`", String.join(" ", found("(?m)^\\| ([^|]+)", table))));

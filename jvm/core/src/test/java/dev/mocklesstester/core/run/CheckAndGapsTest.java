@@ -101,7 +101,7 @@ class CheckAndGapsTest {
         assertEquals(
                 json(
                         "{runs: [{tool: {driver: {rules: [{id: '.'}, {id: b}, {id: shared}]}},"
-                                + " results: [{ruleId: b}, {ruleId: '.'}], automationDetails: {id: 'mocklesstester-check/'}}]}"),
+                                + " results: [{ruleId: b}, {ruleId: '.'}], automationDetails: {id: 'mocklesstester/check/'}}]}"),
                 whole("check.sarif"));
     }
 
