@@ -43,6 +43,10 @@ impl ObjectSource for Usages {
         if let Some(Ok(test_class)) = destination::existing_test(module.settings, &subject.target) {
             subject.block_values.extend(knowledge.fixtures(&subject.target, &test_class));
         }
+        // A slice of a hand-written test lacks its tear-down, and the database that it leaves open cannot begin again.
+        if let Some(database) = context.database {
+            subject.block_values.retain(|(block, _)| !database.is_begun_by(block));
+        }
         subject.block_values.iter().map(|(block, _)| block.clone()).collect()
     }
 }

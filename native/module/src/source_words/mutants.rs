@@ -181,6 +181,9 @@ impl Change {
             Change::Boundary => {
                 Some(format!("{} equals {}", quoted(node.child(Role::Left)?), quoted(node.child(Role::Right)?)))
             }
+            Change::Returns(_) if returned(node).is_some_and(|it| it.is(Kind::New) || it.kind().is_literal()) => {
+                Some(format!("{} is returned", quoted(returned(node)?)))
+            }
             Change::Returns(value) if value == "true" || value == "false" => {
                 Some(format!("{} is {}", quoted(returned(node)?), value == "false"))
             }

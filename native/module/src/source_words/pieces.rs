@@ -39,7 +39,9 @@ pub(super) fn of_method<'u>(
 
 /// The node's code on one line, between backticks.
 pub(super) fn quoted(node: Node) -> String {
-    quote(&node.without_parens().one_line())
+    let code = node.without_parens().one_line();
+    let is_broken_chain = node.text().lines().any(|line| line.trim_start().starts_with('.'));
+    quote(&if is_broken_chain { code.replace(" .", ".") } else { code })
 }
 
 pub(super) fn quote(code: &str) -> String {

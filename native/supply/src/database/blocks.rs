@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mockless_index::ClassIndex;
-use mockless_model::{Block, BlockKind, BlockParam, ClassName, CleanUp, Code, Origin, Type};
+use mockless_model::{Block, BlockKind, BlockParam, ClassName, CleanUp, Code, Origin, Piece, Type};
 use mockless_search::{Database, Subject};
 
 use super::TestDatabase;
@@ -129,6 +129,13 @@ impl TestDatabase {
         }
     }
 
+    /// Whether the block's code names the support class, and begins a transaction.
+    pub(crate) fn is_begun_by(&self, block: &Block) -> bool {
+        let pieces = || std::iter::once(&block.body).chain(&block.declarations).flat_map(|code| &code.0);
+        pieces().any(|piece| matches!(piece, Piece::Type(ty) if ty.class_name() == Some(&self.class)))
+            && pieces().any(|piece| matches!(piece, Piece::Text(text) if text.contains("begin(")))
+    }
+
     fn block(&self, class: &ClassName, java: &str) -> Block {
         let database = BlockParam { name: "database".to_owned(), ty: Type::class(self.class.as_str()), original: None };
         Block {
@@ -167,5 +174,21 @@ impl TestDatabase {
         let mut database = Database { class: self.class.clone(), tables, stores };
         database.keep_near(index, subject.target_classes.iter().chain(needed));
         database
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_usage_that_begins_a_transaction_is_told_from_one_that_is_handed_the_database() {
+        let class = ClassName::new("shop/TestDatabase");
+        let database = TestDatabase { class: class.clone(), survey: Default::default(), columns: Vec::new() };
+        let begins = |java| database.is_begun_by(&database.block(&class, java));
+
+        assert!(begins("new Till(#shop/TestDatabase#.begin().dataSource())"));
+        assert!(!begins("new Till(database.dataSource())"));
+        assert!(!begins("#shop/Shift#.begin()"));
     }
 }
