@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -134,6 +135,24 @@ class CheckAndGapsTest {
 
         tool.gaps(project, "classes=Invoyce").fail();
         assertHas(error(tool, project, "gaps.json"), "Invoyce");
+    }
+
+    @Test
+    void anExecutionOfCheckWithoutAPhaseFailsVerify() throws IOException {
+        Project project = Project.copy("figures", temp);
+        project.replace(
+                "pom.xml",
+                "<plugins>",
+                "<plugins><plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>"
+                        + "<plugin><groupId>dev.mocklesstester</groupId><artifactId>mocklesstester-maven-plugin</artifactId>"
+                        + "<version>" + System.getProperty("plugin.version") + "</version>"
+                        + "<configuration><tests>FeeTest</tests><failOnProblems>true</failOnProblems></configuration>"
+                        + "<executions><execution><goals><goal>check</goal></goals></execution></executions></plugin>");
+
+        Build build = project.maven(List.of("verify", "-DskipTests")).fail();
+
+        assertHas(build.output(), "figures has 1 test with problems");
+        assertEquals("problems", status(Tool.MAVEN, project, "check.json"));
     }
 
     private static String pageTest(String first, String firstBody, String second, String secondBody) {

@@ -80,9 +80,13 @@ final class BuildEnd {
         }
         var plugin = module.getPlugin(execution.getPlugin().getKey());
         var declared = plugin == null ? null : plugin.getExecutionsAsMap().get(execution.getExecutionId());
-        return declared != null
-                && declared.getGoals().contains(execution.getGoal())
-                && Objects.equals(declared.getPhase(), execution.getLifecyclePhase());
+        if (declared == null || !declared.getGoals().contains(execution.getGoal())) {
+            return false;
+        }
+        String phase = declared.getPhase() != null
+                ? declared.getPhase()
+                : execution.getMojoDescriptor().getPhase();
+        return Objects.equals(phase, execution.getLifecyclePhase());
     }
 
     /** Returns whether each finished module did work, by id. It has only JDK types, as class loaders may differ. */
