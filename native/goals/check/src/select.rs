@@ -158,7 +158,7 @@ impl Selector {
     /// Whether another module of this run has such a file. That module checks the rest of the selector.
     fn may_match_elsewhere(&self, project: &ProjectModel) -> bool {
         let pattern = self.class.glob().glob();
-        project.other_source_roots.iter().any(|root| {
+        project.other_test_source_roots.iter().any(|root| {
             files::java_files([root]).any(|file| {
                 let path = file.strip_prefix(root).unwrap_or(&file).with_extension("");
                 let class = ClassName::new(&path.to_string_lossy().replace('\\', "/"));
