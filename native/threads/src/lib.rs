@@ -49,6 +49,18 @@ pub fn map_at_once<J: Send, R: Send>(jobs: impl IntoIterator<Item = J>, work: im
     map(jobs, usize::MAX, work)
 }
 
+/// Does two different jobs at once.
+///
+/// ```
+/// assert_eq!(mockless_threads::both(|| 1, || "two"), (1, "two"));
+/// ```
+pub fn both<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+    let (mut one, mut other) = (None, None);
+    let jobs: [Box<dyn FnOnce() + Send>; 2] = [Box::new(|| one = Some(first())), Box::new(|| other = Some(second()))];
+    map_at_once(jobs, |job| job());
+    one.zip(other).expect("map does every job")
+}
+
 /// Like [`map`] with a thread for each core, which suits jobs that compute. A single job starts no thread.
 pub fn map_on_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     if items.len() <= 1 {

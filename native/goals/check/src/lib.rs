@@ -1,6 +1,7 @@
 //! The `check` goal: judges tests that anyone wrote, and changes nothing. `source` reads them, `runs` runs them, and
 //! `verdict` puts the two together.
 
+mod mocks;
 mod problem;
 mod report;
 mod runs;
@@ -34,11 +35,17 @@ pub fn run(
         let found = source::find(&module, &selection)?;
         Ok::<_, EngineError>((module, found))
     };
-    let (module, found) = if selection.is_empty() { read()? } else { jvms.start_during(read)?? };
+    let (read, started) = mockless_threads::both(read, || if selection.is_empty() { Ok(()) } else { jvms.start_first() });
+    let (module, found) = read?;
+    started?;
     tracing::debug!(tests = found.tests.len(), elapsed = ?start.elapsed(), "read the tests");
 
     let deadline = Deadline::after(start, settings.limits.max_seconds);
-    let mut seen = runs::observe(&module, &found.tests, &jvms, deadline)?;
+    let (seen, examples) = mockless_threads::both(
+        || runs::observe(&module, &found.tests, &jvms, deadline),
+        || mocks::examples(&module, &found.tests),
+    );
+    let mut seen = seen?;
     seen.notes.extend(found.notes);
-    report::publish(&settings, &verdict::report(&found.tests, seen), events)
+    report::publish(&settings, &verdict::report(&found.tests, seen, &examples?), events)
 }

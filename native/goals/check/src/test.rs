@@ -40,6 +40,14 @@ pub struct Reading {
     pub changes_settings: bool,
     /// The simple names of the project's classes that it calls and that no fixture mentions.
     pub calls_without_fixture: Vec<String>,
+    /// The first mock of each class, without the spies.
+    pub mocks: Vec<Mock>,
+}
+
+pub struct Mock {
+    pub class: ClassName,
+    pub file: String,
+    pub line: u32,
 }
 
 /// A method under test, with its overloads of that length and the methods that override it.

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use mockless_jvm::check::wire::{Ran, Setting};
 use mockless_model::ClassName;
 
+use crate::mocks::Examples;
 use crate::problem::{Code, Problem};
 use crate::report::{
     self, Adds, ClassReport, Kill, LineCount, LinesOfClass, MeasuredAgainst, MethodUnderTest, MutantCount, Report,
     TestReport, Verdict,
 };
-use crate::runs::{Alone, Emptied, Fate, Later, Seen};
+use crate::runs::{Alone, Emptied, Fate, Later, NotJudged, Seen};
 use crate::test::{Reach, Test, top_level};
 
 /// A test with one of these checks nothing, so it is not told in further ways that it checks too little.
@@ -27,9 +28,9 @@ const UNSTEADY: [Code; 7] = [
     Code::Polluted,
 ];
 
-pub fn report(tests: &[Test], seen: Seen) -> Report {
+pub fn report(tests: &[Test], seen: Seen, examples: &Examples) -> Report {
     let selected = tests.iter().enumerate().filter(|(_, test)| test.is_selected);
-    let reports = selected.map(|(position, test)| judge(test, position, &seen)).collect();
+    let reports = selected.map(|(position, test)| judge(test, position, &seen, examples)).collect();
     let measured_against = MeasuredAgainst {
         test_classes: tests.iter().map(|test| top_level(&test.class).binary()).collect(),
         tests: seen.alone.iter().filter(|alone| alone.ran.is_some()).count(),
@@ -37,10 +38,16 @@ pub fn report(tests: &[Test], seen: Seen) -> Report {
     Report::new(reports, measured_against, classes(&seen), seen.notes)
 }
 
-fn judge(test: &Test, position: usize, seen: &Seen) -> TestReport {
+fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> TestReport {
     let (alone, later) = (&seen.alone[position], &seen.later[position]);
     let adds = alone.passes().then(|| adds(position, seen));
     let mut problems = [&test.reading.problems[..], &later.problems].concat();
+    for mock in &test.reading.mocks {
+        if let Some(example) = examples.get(&(mock.class.clone(), test.class.package().to_owned())) {
+            let message = format!("It mocks {}, which can be built.", mock.class.local().replace('$', "."));
+            problems.push(Problem { example: Some(example.clone()), ..Code::Mock.at(&mock.file, mock.line, message) });
+        }
+    }
     if test.is_disabled {
         problems.push(test.problem(Code::Disabled, "It is disabled."));
     }
@@ -67,6 +74,7 @@ fn judge(test: &Test, position: usize, seen: &Seen) -> TestReport {
     problems.dedup();
 
     let not_judged = alone.not_judged.clone().or(later.not_judged.clone());
+    let not_judged = not_judged.or_else(|| (alone.passes() && alone.is_slow()).then(NotJudged::too_slow));
     let verdict = match (&problems[..], &not_judged) {
         ([_, ..], _) => Verdict::Problems,
         ([], Some(_)) => Verdict::NotJudged,

@@ -24,6 +24,10 @@ const CONTAINER_TIMEOUT: Duration = Duration::from_secs(180);
 /// seen static state change, since a large library takes longer to load than its tests take to run.
 const TIME_FOR_OWN_LOADERS: Duration = Duration::from_millis(1000);
 
+/// A test with more steps than this, or that takes longer outside a container, is too slow to repeat often.
+const MOST_STEPS: u64 = 50_000_000;
+const LONGEST_TIME: Duration = Duration::from_secs(20);
+
 #[derive(Default)]
 pub struct Alone {
     /// What to give a JVM to run the test, if its framework has found it.
@@ -50,6 +54,10 @@ impl Alone {
         self.outcome().is_some_and(|outcome| outcome.ending == Ending::Passed)
     }
 
+    pub fn is_slow(&self) -> bool {
+        self.ran.as_ref().is_some_and(|ran| ran.steps > MOST_STEPS) || (self.time > LONGEST_TIME && !self.is_in_container)
+    }
+
     pub fn failure(&self) -> Option<&Outcome> {
         self.outcome().filter(|outcome| outcome.ending == Ending::Failed)
     }
@@ -64,6 +72,11 @@ impl NotJudged {
 
     pub fn because(reason: impl Into<String>) -> NotJudged {
         NotJudged { reason: reason.into(), next_step: NotJudged::RUN_IT }
+    }
+
+    pub fn too_slow() -> NotJudged {
+        let reason = "It passes, but is too slow to be run in other surroundings, emptied, or against mutants.".to_owned();
+        NotJudged { reason, next_step: "Give it a smaller input, or review it yourself." }
     }
 
     pub fn out_of_time() -> NotJudged {

@@ -11,7 +11,7 @@ use crate::test::Subject;
 
 pub fn run(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
     let mut is_first = true;
-    for test in bench.judged(class) {
+    for test in bench.judged(class).into_iter().filter(|&test| !bench.alone[test].is_slow()) {
         for subject in &bench.tests[test].reading.subjects {
             let fresh = std::mem::take(&mut is_first) && !bench.alone[test].is_in_container;
             let emptied = try_emptied(bench, jvm, test, subject, fresh)?;

@@ -20,19 +20,8 @@ impl<'a> Jvms<'a> {
         Jvms { all: numbers.map(|number| Mutex::new(CheckJvm::new(settings, cancel, number))).collect() }
     }
 
-    /// Starts the first JVMs while it does `work`.
-    pub fn start_during<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, EngineError> {
-        let (work, result) = (Mutex::new(Some(work)), Mutex::new(None));
-        let jobs = [None].into_iter().chain(self.all.iter().take(EARLY).map(Some));
-        let started = mockless_threads::map_at_once(jobs, |jvm| match jvm {
-            Some(jvm) => lock(jvm).start(),
-            None => {
-                *lock(&result) = lock(&work).take().map(|work| work());
-                Ok(())
-            }
-        });
-        started.into_iter().collect::<Result<(), _>>()?;
-        lock(&result).take().ok_or(EngineError::Cancelled)
+    pub fn start_first(&self) -> Result<(), EngineError> {
+        mockless_threads::map_at_once(self.all.iter().take(EARLY), |jvm| lock(jvm).start()).into_iter().collect()
     }
 
     /// How many JVMs are worth having for this many test classes.

@@ -87,21 +87,26 @@ impl<'a> Queue<'a> {
         }
         let start = Instant::now();
         let Ok(mutated) = jvm.mutate(&self.classes)? else { return Ok(()) };
-        self.listed.get_or_init(|| (mutated, Deadline::after(Instant::now(), Some(self.seconds))));
+        let (listed, _) = self.listed.get_or_init(|| (mutated, Deadline::after(Instant::now(), Some(self.seconds))));
         tracing::debug!(took = ?start.elapsed(), "listed the mutants");
-        let (mut candidates, mut are_all_there) = (Vec::new(), true);
+        // A test that cannot meet the mutants might kill any in the classes that it covers.
+        let (mut candidates, mut in_doubt) = (Vec::new(), BTreeSet::new());
         for test in (0..self.bench.tests.len()).filter(|&test| self.bench.alone[test].passes()) {
             if self.is_over() {
                 return Ok(());
             }
-            let candidate = self.candidate(jvm, test)?;
-            are_all_there &= candidate.is_some();
-            candidates.extend(candidate);
+            let alone = &self.bench.alone[test];
+            match if alone.is_slow() { None } else { self.candidate(jvm, test)? } {
+                Some(candidate) => candidates.push(candidate),
+                None => in_doubt.extend(alone.ran.iter().flat_map(|ran| ran.probes.keys())),
+            }
         }
         candidates.sort_by_key(|candidate| candidate.time);
         tracing::debug!(took = ?start.elapsed(), "found what each test infects");
         while !self.is_over() {
             let mutant = self.next.fetch_add(1, Ordering::SeqCst);
+            let Some(Mutant { class_name, .. }) = listed.mutants.get(mutant) else { break };
+            let are_all_there = !in_doubt.contains(class_name);
             let fate = match self.decide(jvm, mutant, &mut candidates)? {
                 Fate::Lives if !are_all_there => Fate::Undecided,
                 Fate::KilledOnlyBy(_) if !are_all_there => Fate::Killed,
@@ -124,8 +129,8 @@ impl<'a> Queue<'a> {
         let undecided = mutants.iter().filter(|(_, fate)| *fate == Fate::Undecided).count();
         if undecided > 0 {
             notes.push(format!(
-                "{undecided} of {} mutants are undecided: the time ran out, the guard stopped them, or a test could not \
-                 be repeated. secondsPerClass and maxMinutes set the time.",
+                "{undecided} of {} mutants are undecided: the time ran out, the guard stopped them, or a test was too \
+                 slow or could not be repeated. secondsPerClass and maxMinutes set the time.",
                 mutants.len()
             ));
         }
@@ -133,10 +138,12 @@ impl<'a> Queue<'a> {
     }
 
     fn is_over(&self) -> bool {
-        let is_done = |(mutated, deadline): &(Mutated, Deadline)| {
-            deadline.has_passed() || self.next.load(Ordering::SeqCst) >= mutated.mutants.len()
-        };
-        self.bench.deadline.has_passed() || self.listed.get().is_some_and(is_done)
+        let is_done = |(mutated, _): &(Mutated, Deadline)| self.next.load(Ordering::SeqCst) >= mutated.mutants.len();
+        self.is_late() || self.listed.get().is_some_and(is_done)
+    }
+
+    fn is_late(&self) -> bool {
+        self.bench.deadline.has_passed() || self.listed.get().is_some_and(|(_, deadline)| deadline.has_passed())
     }
 
     fn candidate(&self, jvm: &mut CheckJvm, test: usize) -> Result<Option<Candidate>, EngineError> {
@@ -182,7 +189,7 @@ impl<'a> Queue<'a> {
     }
 
     fn trial(&self, jvm: &mut CheckJvm, mutant: usize, candidate: &mut Candidate) -> Result<Trial, EngineError> {
-        if candidate.is_spoilt || self.bench.deadline.has_passed() {
+        if candidate.is_spoilt || self.is_late() {
             return Ok(Trial::Unknown);
         }
         let plain = Run { direct: candidate.direct, ..self.run_of(candidate.test) };

@@ -25,6 +25,10 @@ pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), 
         let mut order: Vec<usize> = (0..bench.tests.len()).filter(is_of_kind).collect();
         if reversed {
             order.reverse();
+        } else {
+            // A slow test runs in the reverse order only, which is the one that no build has tried.
+            let slow = order.extract_if(.., |&mut test| bench.alone[test].is_slow());
+            slow.for_each(|test| bench.note(test, |later| later.orders_passed += 1));
         }
         // The first runs in a container have been one after another already.
         if order.len() < 2 || (in_container && !reversed) {
@@ -46,7 +50,7 @@ pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), 
 
 /// Runs each test that leaves state behind just before each other one, since in a longer order a third may clean up.
 pub fn run_pairs(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
-    let passing: Vec<usize> = class.iter().copied().filter(|&test| bench.alone[test].passes()).collect();
+    let passing: Vec<usize> = class.iter().copied().filter(|&it| bench.alone[it].passes() && !bench.alone[it].is_slow()).collect();
     let leaves_state = |test: &usize| {
         let ran = bench.alone[*test].ran.as_ref().filter(|_| !bench.alone[*test].is_in_container);
         ran.is_some_and(|ran| ran.left_state.is_some() || !ran.left_settings.is_empty())

@@ -42,6 +42,7 @@ const VARIATIONS: [Variation; 2] = [
 pub fn run_scenarios(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
     let reads_of = |test: usize| bench.alone[test].ran.iter().flat_map(|ran| &ran.reads);
     let readers: Vec<usize> = bench.judged(class).into_iter().filter(|&it| reads_of(it).next().is_some()).collect();
+    let readers: Vec<usize> = readers.into_iter().filter(|&test| !bench.alone[test].is_slow()).collect();
     let mut remembered: Vec<(usize, &Read)> = Vec::new();
     for (number, &test) in readers.iter().enumerate() {
         if number == 0 {
@@ -153,7 +154,7 @@ fn code_of(source: Source) -> Code {
 
 /// Runs the tests of a class with all settings changed, and those that fail there with one at a time.
 pub fn run_variations(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
-    let tests: Vec<usize> = bench.judged(class).into_iter().filter(|&it| !bench.alone[it].is_in_container).collect();
+    let tests: Vec<usize> = bench.judged(class).into_iter().filter(|&it| !bench.alone[it].is_in_container && !bench.alone[it].is_slow()).collect();
     let mut failures = |tests: &[usize], variation| {
         let mut failed: Vec<(usize, Outcome)> = Vec::new();
         if let Some(ran) =

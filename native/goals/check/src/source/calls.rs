@@ -1,14 +1,14 @@
-//! What the calls of a test show: sleeps, reflection, changed settings, and whether it gets to the project's code.
+//! What the calls of a test show: sleeps, mocks, reflection, changed settings, and whether it gets to the project's code.
 
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Origin, Type};
+use mockless_model::{ClassName, Origin, Type};
 use mockless_profile::{Callee, Site, TracedCall};
 
 use super::body::{Body, problem_at, quoted};
 use super::shape::is_constant;
 use crate::problem::Code;
-use crate::test::{Reach, Reading};
+use crate::test::{Mock, Reach, Reading};
 
 const SETTERS: &str = "setProperty clearProperty setDefault setOut setErr setIn";
 const PRIVATE_ACCESS: &str = "getDeclaredField getDeclaredMethod";
@@ -57,6 +57,12 @@ pub fn read(body: &Body, reading: &mut Reading) {
     let called = called.filter_map(|call| Some(call.class.as_ref()?.local().to_owned()));
     reading.calls_without_fixture = called.filter(|class| fixtures().all(|node| node.text() != class)).collect();
     reading.reach = reach(body);
+    for mock in body.trace.mocks.iter().filter(|mock| !mock.is_partial) {
+        let class = mock.class.as_deref().map(ClassName::new).filter(|it| reading.mocks.iter().all(|known| known.class != *it));
+        if let Some((class, (file, line))) = class.zip(mock.place.rsplit_once(':')) {
+            reading.mocks.push(Mock { class, file: file.to_owned(), line: line.parse().unwrap_or(1) });
+        }
+    }
 }
 
 fn is_sleep(call: Site) -> bool {

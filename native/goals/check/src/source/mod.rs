@@ -5,7 +5,6 @@ mod body;
 mod brittle;
 mod calls;
 mod failures;
-mod mocks;
 mod shape;
 mod subject;
 
@@ -23,7 +22,6 @@ use crate::select::{Candidate, Selection, shown};
 use crate::test::{Reading, Test, top_level};
 use body::Body;
 use brittle::Brittleness;
-use mocks::Recipes;
 
 pub struct Found {
     /// The selected tests, and the other tests of their top-level classes, in the order of the source.
@@ -72,13 +70,13 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
         found.iter().zip(selected.iter().copied()).filter(|(test, _)| classes.contains(&top_level(&test.class)));
     let peers: Vec<(&FoundTest, bool)> = peers.collect();
     let twins = shape::twins(&peers);
-    let (mut brittleness, mut recipes) = (Brittleness::new(module), Recipes::new(module));
+    let mut brittleness = Brittleness::new(module);
     let mut tests: Vec<Test> = Vec::new();
     let mut positions: BTreeMap<(String, String), usize> = BTreeMap::new();
     for (&(found, is_selected), twin) in peers.iter().zip(twins) {
         let mut test = outline(found, is_selected);
         if is_selected && !found.is_disabled {
-            test.reading = reading(module, found, &mut brittleness, &mut recipes);
+            test.reading = reading(module, found, &mut brittleness);
             let same = twin.map(|twin| test.problem(Code::Duplicate, format!("It does just what {twin} does.")));
             test.reading.if_it_adds_nothing.extend(same);
         }
@@ -123,7 +121,7 @@ fn outline(found: &FoundTest, is_selected: bool) -> Test {
     }
 }
 
-fn reading(module: &Module, found: &FoundTest, brittleness: &mut Brittleness, recipes: &mut Recipes) -> Reading {
+fn reading(module: &Module, found: &FoundTest, brittleness: &mut Brittleness) -> Reading {
     let body = Body::new(&module.index, found);
     let mut reading = Reading::default();
     assertions::read(&body, &mut reading);
@@ -131,7 +129,6 @@ fn reading(module: &Module, found: &FoundTest, brittleness: &mut Brittleness, re
     calls::read(&body, &mut reading);
     subject::read(&body, &mut reading);
     brittleness.read(&body, &mut reading);
-    recipes.read(&body, &mut reading);
     reading
 }
 
