@@ -14,7 +14,6 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use mockless_module::Module;
-use mockless_project::deadline::Deadline;
 use mockless_project::{EngineError, Events, Settings};
 
 use runs::Jvms;
@@ -35,14 +34,14 @@ pub fn run(
         let found = source::find(&module, &selection)?;
         Ok::<_, EngineError>((module, found))
     };
-    let (read, started) = mockless_threads::both(read, || if selection.is_empty() { Ok(()) } else { jvms.start_first() });
+    let (read, started) =
+        mockless_threads::both(read, || if selection.is_empty() { Ok(()) } else { jvms.start_first() });
     let (module, found) = read?;
     started?;
     tracing::debug!(tests = found.tests.len(), elapsed = ?start.elapsed(), "read the tests");
 
-    let deadline = Deadline::after(start, settings.limits.max_seconds);
     let (seen, examples) = mockless_threads::both(
-        || runs::observe(&module, &found.tests, &jvms, deadline),
+        || runs::observe(&module, &found.tests, &jvms, start),
         || mocks::examples(&module, &found.tests),
     );
     let mut seen = seen?;

@@ -34,7 +34,8 @@ struct Recipe {
 
 /// Returns working code for each mocked class that has some. It starts no JVM if no test has a mock.
 pub fn examples(module: &Module, tests: &[Test]) -> Result<Examples, EngineError> {
-    let mocked = tests.iter().flat_map(|test| test.reading.mocks.iter().map(|mock| (&mock.class, test.class.package())));
+    let mocked =
+        tests.iter().flat_map(|test| test.reading.mocks.iter().map(|mock| (&mock.class, test.class.package())));
     let recipes: Vec<Recipe> =
         BTreeSet::from_iter(mocked).into_iter().flat_map(|(class, package)| recipes(module, class, package)).collect();
     let mut examples = Examples::new();

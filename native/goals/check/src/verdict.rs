@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_jvm::check::wire::{Ran, Setting};
+use mockless_jvm::check::wire::{Ending, Mutant, Ran, Setting};
 use mockless_model::ClassName;
 
 use crate::mocks::Examples;
@@ -51,6 +51,7 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
     if test.is_disabled {
         problems.push(test.problem(Code::Disabled, "It is disabled."));
     }
+    problems.extend(missing_file(test, alone));
     if alone.is_flaky && problems.iter().all(|it| it.code != Code::Flaky) {
         problems.push(test.problem(Code::Flaky, "It failed, and passed in the next run."));
     }
@@ -59,7 +60,11 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
         if problems.iter().all(|it| !CHECKS_NOTHING.contains(&it.code)) {
             problems.extend(emptiness(test, ran, &later.emptied));
         }
-        if adds.as_ref().is_some_and(|adds| adds.lines.is_empty() && adds.kills.is_empty()) {
+        // A verdict must not depend on the speed of the machine, which decides whether the further classes are mutated.
+        let is_own = |(mutant, fate): &(Mutant, Fate)| {
+            *fate == Fate::KilledOnlyBy(position) && !seen.kills.further.contains(&mutant.class_name)
+        };
+        if later.lines_alone.is_empty() && !seen.kills.mutants.iter().any(is_own) {
             problems.extend(test.reading.if_it_adds_nothing.iter().cloned());
         }
     }
@@ -71,7 +76,9 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
         problems.retain(|it| it.code != Code::Flaky);
     }
     problems.sort_by(|one, other| (one.code, &one.file, one.line).cmp(&(other.code, &other.file, other.line)));
-    problems.dedup();
+    problems.dedup_by(|one, other| {
+        (one.code, &one.file, one.line) == (other.code, &other.file, other.line) && one.example.is_none()
+    });
 
     let not_judged = alone.not_judged.clone().or(later.not_judged.clone());
     let not_judged = not_judged.or_else(|| (alone.passes() && alone.is_slow()).then(NotJudged::too_slow));
@@ -146,6 +153,15 @@ fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
     }
     let missed = emptied.first().filter(|_| emptied.iter().all(|it| !it.is_called))?;
     Some(test.problem(Code::PassesEmptied, format!("Its exception comes before {} is called.", missed.method)))
+}
+
+/// The guard answers for a file outside the checkout as another machine would: that it is missing.
+fn missing_file(test: &Test, alone: &Alone) -> Option<Problem> {
+    let ran = alone.ran.as_ref().filter(|ran| ran.outcomes[0].ending == Ending::Failed && !alone.is_in_container)?;
+    let read =
+        ran.blocked.as_ref()?.strip_prefix("reads: ").filter(|it| it.starts_with("a file outside the checkout"))?;
+    let is_own_read = read.contains(&format!("in {}.", test.class.local()));
+    is_own_read.then(|| test.problem(Code::DependsOnMachine, format!("It fails without {read}.")))
 }
 
 /// Static state counts only if the test itself calls its class, and no fixture looks after it.

@@ -205,7 +205,7 @@ class PoorTest {
         assertEquals(1, cart.quantity(offset == -11 * 3600 ? "2" : "1"));
     }
 
-    // hash-order
+    // foreign-text hash-order
     @Test
     void kindsAsText() {
         cart.add("q");
@@ -249,6 +249,21 @@ class PoorTest {
         Tariff tariff = mock(Tariff.class);
         when(tariff.price()).thenReturn(3);
         assertEquals(3, tariff.price());
+    }
+
+    // weak-assertion
+    @Test
+    void teaGoesIn() {
+        cart.add("tea");
+        assertEquals(1, cart.items().size());
+    }
+
+    // depends-on-clock
+    @Test
+    void shippingIsQuick() {
+        long start = System.nanoTime();
+        assertEquals(4, cart.shipping(9));
+        assertTrue(System.nanoTime() - start < 60_000_000_000L);
     }
 
     // not-judged

@@ -55,7 +55,8 @@ impl Alone {
     }
 
     pub fn is_slow(&self) -> bool {
-        self.ran.as_ref().is_some_and(|ran| ran.steps > MOST_STEPS) || (self.time > LONGEST_TIME && !self.is_in_container)
+        self.ran.as_ref().is_some_and(|ran| ran.steps > MOST_STEPS)
+            || (self.time > LONGEST_TIME && !self.is_in_container)
     }
 
     pub fn failure(&self) -> Option<&Outcome> {
@@ -75,7 +76,8 @@ impl NotJudged {
     }
 
     pub fn too_slow() -> NotJudged {
-        let reason = "It passes, but is too slow to be run in other surroundings, emptied, or against mutants.".to_owned();
+        let reason =
+            "It passes, but is too slow to be run in other surroundings, emptied, or against mutants.".to_owned();
         NotJudged { reason, next_step: "Give it a smaller input, or review it yourself." }
     }
 

@@ -50,7 +50,7 @@ enum Job<'a> {
     LinesAlone,
 }
 
-pub fn observe(module: &Module, tests: &[Test], jvms: &Jvms, deadline: Deadline) -> Result<Seen, EngineError> {
+pub fn observe(module: &Module, tests: &[Test], jvms: &Jvms, start: Instant) -> Result<Seen, EngineError> {
     if tests.is_empty() {
         return Ok(Seen::default());
     }
@@ -60,10 +60,11 @@ pub fn observe(module: &Module, tests: &[Test], jvms: &Jvms, deadline: Deadline)
     let subjects = tests.iter().flat_map(|test| &test.reading.subjects);
     jvms.set_subjects(&BTreeSet::from_iter(subjects.map(|subject| subject.name.clone())));
 
+    let deadline = Deadline::after(start, module.settings.limits.max_seconds);
     let alone = alone::run_all(module, tests, &classes, jvms, deadline)?;
     let bench = Bench::new(module, tests, alone, deadline);
     let lines = lines::totals(&bench, jvms)?;
-    let mutants = mutants::Queue::new(&bench, &lines);
+    let mutants = mutants::Queue::new(&bench, &lines, start);
 
     // The mutants take longest, so one JVM starts with them, and the others join it when the rest is done.
     let mut jobs = Vec::from_iter((count > 1).then_some(Job::Mutants));

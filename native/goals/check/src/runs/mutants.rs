@@ -19,6 +19,9 @@ use crate::test::top_level;
 /// Besides the class that it is named for, each test class has other classes mutated up to this many covered lines.
 const LINES_PER_TEST_CLASS: usize = 300;
 
+/// The mutants of those classes are given up this long after the goal has started, for each test class.
+const SECONDS_FOR_FURTHER: f64 = 7.0;
+
 /// A run with a mutant is taken to hang after this many times the test's own time, and then this margin.
 const TIME_FACTOR: u32 = 10;
 const TIME_MARGIN: Duration = Duration::from_secs(3);
@@ -27,6 +30,8 @@ const TIME_MARGIN: Duration = Duration::from_secs(3);
 pub struct Kills {
     /// The classes whose mutants were listed.
     pub classes: BTreeSet<ClassName>,
+    /// The internal names of those that are mutated only if there is time.
+    pub further: BTreeSet<String>,
     pub mutants: Vec<(Mutant, Fate)>,
 }
 
@@ -46,6 +51,8 @@ pub struct Queue<'a> {
     bench: &'a Bench<'a>,
     classes: Vec<String>,
     seconds: f64,
+    further: BTreeSet<String>,
+    end_of_further: Deadline,
     /// The mutants, and when the work on them has to end.
     listed: OnceLock<(Mutated, Deadline)>,
     next: AtomicUsize,
@@ -71,14 +78,25 @@ enum Trial {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(bench: &'a Bench<'a>, lines: &[ClassLines]) -> Self {
-        let families = to_mutate(bench, lines);
-        let names = bench.module.index.names(Origin::Project);
-        let members = |family: &ClassName| Vec::from_iter(names.iter().filter(|class| top_level(class) == *family));
-        let classes = families.iter().flat_map(members).map(|class| class.as_str().to_owned()).collect();
+    pub fn new(bench: &'a Bench<'a>, lines: &[ClassLines], start: Instant) -> Self {
         let test_classes = BTreeSet::from_iter(bench.tests.iter().map(|test| top_level(&test.class)));
-        let seconds = bench.module.settings.search.seconds_per_class * test_classes.len() as f64;
-        Queue { bench, classes, seconds, listed: OnceLock::new(), next: AtomicUsize::new(0), fates: Mutex::default() }
+        let end_of_further = Deadline::after(start, Some(SECONDS_FOR_FURTHER * test_classes.len() as f64));
+        let names = bench.module.index.names(Origin::Project);
+        let with_nested = |families: Vec<ClassName>| {
+            let members = |family: ClassName| names.iter().filter(move |class| top_level(class) == family);
+            Vec::from_iter(families.into_iter().flat_map(members).map(|class| class.as_str().to_owned()))
+        };
+        let [first, further] = to_mutate(bench, lines, &test_classes).map(with_nested);
+        Queue {
+            bench,
+            classes: [&first[..], if end_of_further.has_passed() { &[] } else { &further }].concat(),
+            seconds: bench.module.settings.search.seconds_per_class * test_classes.len() as f64,
+            further: further.into_iter().collect(),
+            end_of_further,
+            listed: OnceLock::new(),
+            next: AtomicUsize::new(0),
+            fates: Mutex::default(),
+        }
     }
 
     pub fn work(&self, jvm: &mut CheckJvm) -> Result<(), EngineError> {
@@ -124,8 +142,12 @@ impl<'a> Queue<'a> {
             return (Kills::default(), Vec::from_iter((!self.classes.is_empty()).then_some(note)));
         };
         let fates = lock(&self.fates);
+        let unfinished = mutants.iter().enumerate().filter(|(id, _)| !fates.contains_key(id));
+        let given_up: BTreeSet<String> =
+            unfinished.map(|(_, it)| it.class_name.clone()).filter(|class| self.further.contains(class)).collect();
         let fate = |id| fates.get(&id).copied().unwrap_or(Fate::Undecided);
-        let mutants: Vec<(Mutant, Fate)> = mutants.into_iter().enumerate().map(|(id, it)| (it, fate(id))).collect();
+        let mut mutants: Vec<(Mutant, Fate)> = mutants.into_iter().enumerate().map(|(id, it)| (it, fate(id))).collect();
+        mutants.retain(|(mutant, _)| !given_up.contains(&mutant.class_name));
         let undecided = mutants.iter().filter(|(_, fate)| *fate == Fate::Undecided).count();
         if undecided > 0 {
             notes.push(format!(
@@ -134,11 +156,15 @@ impl<'a> Queue<'a> {
                 mutants.len()
             ));
         }
-        (Kills { classes: self.classes.iter().map(|class| ClassName::new(class)).collect(), mutants }, notes)
+        let classes = self.classes.iter().filter(|class| !given_up.contains(*class));
+        (Kills { classes: classes.map(|class| ClassName::new(class)).collect(), further: self.further, mutants }, notes)
     }
 
     fn is_over(&self) -> bool {
-        let is_done = |(mutated, _): &(Mutated, Deadline)| self.next.load(Ordering::SeqCst) >= mutated.mutants.len();
+        let is_wanted = |next: &Mutant| !self.end_of_further.has_passed() || !self.further.contains(&next.class_name);
+        let is_done = |(listed, _): &(Mutated, Deadline)| {
+            !listed.mutants.get(self.next.load(Ordering::SeqCst)).is_some_and(is_wanted)
+        };
         self.is_late() || self.listed.get().is_some_and(is_done)
     }
 
@@ -225,12 +251,11 @@ fn outcome(jvm: &mut CheckJvm, run: &Run, timeout: Duration) -> Result<Trial, En
     })
 }
 
-/// Chooses top-level classes among those that the tests cover: those that test classes are named for, then those of the
-/// methods under test, and then the smallest of the rest.
-fn to_mutate(bench: &Bench, lines: &[ClassLines]) -> Vec<ClassName> {
+/// Chooses top-level classes among those that the tests cover. The first are those that the test classes are named
+/// for. The further ones are those of the methods under test, and then the smallest of the rest.
+fn to_mutate(bench: &Bench, lines: &[ClassLines], test_classes: &BTreeSet<ClassName>) -> [Vec<ClassName>; 2] {
     let mut covered: BTreeMap<ClassName, usize> = BTreeMap::new();
     lines.iter().for_each(|it| *covered.entry(top_level(&it.class)).or_default() += it.covered.len());
-    let test_classes = BTreeSet::from_iter(bench.tests.iter().map(|test| top_level(&test.class)));
     let namesake = |test_class: &ClassName| {
         let name = test_class.local().strip_prefix("Test").unwrap_or(test_class.local());
         let fitting = covered.keys().filter(|class| name.starts_with(class.local()));
@@ -245,12 +270,15 @@ fn to_mutate(bench: &Bench, lines: &[ClassLines]) -> Vec<ClassName> {
         (std::cmp::Reverse(subjects.iter().filter(|it| it == class).count()), *lines)
     });
 
-    let (mut chosen, mut left) = (Vec::from_iter(namesakes), LINES_PER_TEST_CLASS * test_classes.len());
+    let (mut first, mut further) = (Vec::from_iter(namesakes), Vec::new());
+    let mut left = LINES_PER_TEST_CLASS * test_classes.len();
     for (class, lines) in rest {
-        if lines <= left || chosen.is_empty() {
-            left = left.saturating_sub(lines);
-            chosen.push(class.clone());
+        if first.is_empty() {
+            first.push(class.clone());
+        } else if lines <= left {
+            left -= lines;
+            further.push(class.clone());
         }
     }
-    chosen
+    [first, further]
 }

@@ -50,7 +50,8 @@ pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), 
 
 /// Runs each test that leaves state behind just before each other one, since in a longer order a third may clean up.
 pub fn run_pairs(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
-    let passing: Vec<usize> = class.iter().copied().filter(|&it| bench.alone[it].passes() && !bench.alone[it].is_slow()).collect();
+    let passing: Vec<usize> =
+        class.iter().copied().filter(|&it| bench.alone[it].passes() && !bench.alone[it].is_slow()).collect();
     let leaves_state = |test: &usize| {
         let ran = bench.alone[*test].ran.as_ref().filter(|_| !bench.alone[*test].is_in_container);
         ran.is_some_and(|ran| ran.left_state.is_some() || !ran.left_settings.is_empty())

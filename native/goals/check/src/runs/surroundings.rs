@@ -11,6 +11,8 @@ use crate::problem::Code;
 
 /// A slow test meets as many scenarios of a source as fit into this time, but at least this many.
 const TIME_PER_SOURCE: Duration = Duration::from_millis(1500);
+/// All the tests of a class share this many times that.
+const SHARES_PER_CLASS: u32 = 3;
 const FEWEST_SCENARIOS: usize = 4;
 
 /// The first and last scenario of chance make every draw the lowest or highest. For a test with more draws than this,
@@ -48,9 +50,13 @@ pub fn run_scenarios(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Resu
         if number == 0 {
             bench.run(jvm, &[test], &Run { undoes: !bench.alone[test].is_in_container, ..bench.run_of(&[test]) })?;
         }
-        let start = Instant::now();
-        let Some(again) = bench.run(jvm, &[test], &Run { records: true, ..bench.repeat_of(test) })? else { continue };
-        let time = start.elapsed();
+        let (start, recording) = (Instant::now(), Run { records: true, direct: true, ..bench.repeat_of(test) });
+        let Some(mut again) = bench.run(jvm, &[test], &recording)? else { continue };
+        let time = start.elapsed() * (readers.len() as u32 / SHARES_PER_CLASS).max(1);
+        let direct = again.outcomes[0].ending == Ending::Passed;
+        if !direct {
+            again = bench.run(jvm, &[test], &Run { direct, ..recording })?.unwrap_or(again);
+        }
         for read in reads_of(test) {
             let repeated = again.reads.iter().find(|it| it.source == read.source);
             if repeated.is_none_or(|it| it.count < read.count) && !bench.alone[test].is_in_container {
@@ -58,7 +64,8 @@ pub fn run_scenarios(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Resu
             }
             let Some(read) = repeated else { continue };
             for scenario in scenarios(read, time) {
-                if fails_in(bench, jvm, test, read, &Run { scenario: Some(scenario), ..bench.repeat_of(test) })? {
+                if fails_in(bench, jvm, test, read, &Run { direct, scenario: Some(scenario), ..bench.repeat_of(test) })?
+                {
                     break;
                 }
             }
@@ -154,7 +161,11 @@ fn code_of(source: Source) -> Code {
 
 /// Runs the tests of a class with all settings changed, and those that fail there with one at a time.
 pub fn run_variations(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
-    let tests: Vec<usize> = bench.judged(class).into_iter().filter(|&it| !bench.alone[it].is_in_container && !bench.alone[it].is_slow()).collect();
+    let tests: Vec<usize> = bench
+        .judged(class)
+        .into_iter()
+        .filter(|&it| !bench.alone[it].is_in_container && !bench.alone[it].is_slow())
+        .collect();
     let mut failures = |tests: &[usize], variation| {
         let mut failed: Vec<(usize, Outcome)> = Vec::new();
         if let Some(ran) =

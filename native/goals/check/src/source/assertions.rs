@@ -3,25 +3,29 @@
 use mockless_java::assertion::{Assertion, Check, SETTING_LINKS, Strength};
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Literal, Origin, Type};
+use mockless_model::{ClassName, Literal, Origin, Type};
 use mockless_profile::{AssertionKind, Callee, Site};
 
 use super::body::{Body, problem_at, quoted};
-use super::shape::{is_alike, is_constant, resolved};
-use crate::problem::Code;
-use crate::test::Reading;
+use super::shape::{is_alike, is_constant, resolved, sources};
+use crate::problem::{Code, Problem};
+use crate::test::{Reading, top_level};
 
 /// The words by which a name says that comparing a value with itself, or a call with the same call, is the point.
 const ABOUT_SAMENESS: &str = "reflexive reflexivity itself self equals equality equal hash hashcode consistent \
     consistency stable cache cached caches idempotent deterministic repeatable singleton twice same";
 const ABOUT_SIZE: &str = "size sizes count counts length number many empty one two three single all";
 const ABOUT_TYPE: &str = "type types instance instanceof class implements serializable kind";
+const ABOUT_DIFFERENCE: &str = "not no never differ differs different changes hash hashcode";
 const BROAD_EXCEPTIONS: &str = "Exception Throwable RuntimeException";
 
 pub fn read(body: &Body, reading: &mut Reading) {
     reading.asserts = body.trace.assertions > 0;
     reading.expects_exception = body.expects_exception();
     reading.problems.extend(body.assertions.iter().filter_map(|(site, it)| broad_exception(body, *site, it)));
+    if let Some((site, _)) = body.assertions.iter().find(|(site, it)| is_of_elapsed_time(*site, it)) {
+        reading.problems.push(problem_at(*site, Code::DependsOnClock, "It asserts how much time has passed."));
+    }
     let is_named =
         |(site, _): &&(Site, Assertion)| site.node.is(Kind::Assert) || site.node.name().starts_with("assert");
     // `fail()` is meant not to be reached, and an expected exception may come before any assertion.
@@ -59,12 +63,47 @@ pub fn read(body: &Body, reading: &mut Reading) {
             reading.problems.push(only("that a value is not null"));
         }
     } else if all(&|site, it| is_not_null(site, it) || is_of_type(it)) && !body.says(ABOUT_TYPE) {
-        reading.if_it_adds_nothing.push(only("the type of a value"));
+        // Which of the project's classes a factory chooses may well be the behaviour.
+        let is_choice = |(site, it): &&(Site, Assertion)| it.expected.is_some_and(|ty| body.is_of_project(site.at(ty)));
+        let list = if telling.iter().any(is_choice) { &mut reading.if_it_adds_nothing } else { &mut reading.problems };
+        list.push(only("the type of a value"));
     } else if all(&|site, it| is_not_null(site, it) || is_not_empty(site, it)) && !body.says("empty") {
-        reading.if_it_adds_nothing.push(only("that a value is not empty"));
-    } else if all(&|site, it| is_not_null(site, it) || is_of_size(body, site, it)) && !body.says(ABOUT_SIZE) {
-        reading.if_it_adds_nothing.push(only("the size of a collection"));
+        reading.problems.push(only("that a value is not empty"));
+    } else if all(&|site, it| is_not_null(site, it) || is_not_empty(site, it) || is_of_size(body, site, it)) {
+        reading.problems.extend((!body.says(ABOUT_SIZE)).then(|| only("the size of a collection")));
+    } else if all(&|site, it| is_not_null(site, it) || rules_out_one_value(body, site, it))
+        && !body.says(ABOUT_DIFFERENCE)
+    {
+        reading.problems.push(only("that a value is not one certain other"));
     }
+}
+
+/// An object of the project that is compared with a constant tests its `equals`.
+fn rules_out_one_value(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    let (Some(actual), Some(expected)) = (assertion.actual, assertion.expected) else { return false };
+    let is_negative = assertion.check == Check::Relates && assertion.strength == Strength::Weak;
+    is_negative && assertion.links.len() <= 1 && is_constant(site.at(expected)) && !body.is_of_project(site.at(actual))
+}
+
+/// Whether it looks at the time between two reads of the clock, which a busy machine can make any length.
+fn is_of_elapsed_time(site: Site, assertion: &Assertion) -> bool {
+    let Some(actual) = assertion.actual.filter(|_| assertion.check != Check::Throws) else { return false };
+    let reads_clock = |operand: Node| {
+        let call = resolved(site.at(operand)).node;
+        let is_of_jdk = site.facts.method(call).is_some_and(|it| it.class.origin == Origin::Jdk);
+        is_of_jdk && has_word("nanoTime currentTimeMillis now", call.name()) && call.arguments().next().is_none()
+    };
+    let is_difference = |node: &Node| {
+        let operands: Vec<Node> = match node.kind() {
+            Kind::Binary if node.operator() == "-" => {
+                [Role::Left, Role::Right].iter().filter_map(|it| node.child(*it)).collect()
+            }
+            Kind::Call if node.name() == "between" => node.arguments().collect(),
+            _ => Vec::new(),
+        };
+        operands.len() == 2 && operands.into_iter().all(reads_clock)
+    };
+    sources(site.at(actual)).iter().any(is_difference)
 }
 
 /// The call with all that is chained to it.
@@ -214,7 +253,7 @@ fn is_of_size(body: &Body, site: Site, assertion: &Assertion) -> bool {
 }
 
 /// A broad class is right where the project's code throws that very class, or the test goes on to look at the exception.
-fn broad_exception(body: &Body, site: Site, assertion: &Assertion) -> Option<crate::problem::Problem> {
+fn broad_exception(body: &Body, site: Site, assertion: &Assertion) -> Option<Problem> {
     let class = assertion.exception().filter(|class| has_word(BROAD_EXCEPTIONS, class))?;
     let looks_closer = match site.node.name() {
         "fail" => {
@@ -225,14 +264,19 @@ fn broad_exception(body: &Body, site: Site, assertion: &Assertion) -> Option<cra
         "assertThatThrownBy" => assertion.links.len() > 1,
         name => name == "assertThrowsExactly" || !site.node.parent()?.is(Kind::ExprStmt),
     };
-    let thrown = mockless_model::ClassName::new(&format!("java/lang/{class}"));
-    let makes_one = |user: &mockless_model::ClassName| {
+    let thrown = ClassName::new(&format!("java/lang/{class}"));
+    let makes_one = |user: &ClassName| {
         let methods = body.index.code(user).unwrap_or_default();
         let mut calls = methods.methods.iter().flat_map(|method| &method.calls);
         !body.index.is_subclass(user, &thrown) && calls.any(|call| call.owner == thrown && &*call.name == "<init>")
     };
     if looks_closer
-        || body.index.users(&thrown).iter().filter(|it| body.origin(it) <= Some(Origin::Test)).any(makes_one)
+        || body
+            .index
+            .users(&thrown)
+            .iter()
+            .filter(|it| body.origin(it) == Some(Origin::Project) || top_level(it) == top_level(&body.found.class))
+            .any(makes_one)
     {
         return None;
     }

@@ -6,17 +6,31 @@ use std::collections::BTreeMap;
 use mockless_java::assertion::{Assertion, Check};
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role};
-use mockless_model::{Origin, Type};
+use mockless_model::{ClassName, Literal, Origin, Type};
 use mockless_module::Module;
 use mockless_profile::Site;
 use mockless_repair::ResolvedFile;
-use mockless_rules::{Place, Rule, Violation};
+use mockless_rules::{Place, Rule, Violation, Wording};
 
 use super::assertions::whole;
 use super::body::{Body, problem_at, quoted};
 use super::shape::{is_constant, resolved, sources};
 use crate::problem::Code;
 use crate::test::Reading;
+
+/// The JDK's commonest messages, which show even where the project has put words of its own around them.
+const JDK_PHRASES: [&str; 10] = [
+    "For input string",
+    "out of bounds for length",
+    "String index out of range",
+    "Cannot invoke",
+    "/ by zero",
+    "No enum constant",
+    "could not be parsed",
+    "cannot be cast to",
+    "No such file or directory",
+    "No value present",
+];
 
 pub struct Brittleness<'a> {
     module: &'a Module<'a>,
@@ -72,11 +86,12 @@ fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Co
     let actual = sources(site.at(assertion.actual?));
     let calls = |name: &str| actual.iter().any(|node| node.is(Kind::Call) && node.name() == name);
     let expected = site.at(assertion.expected?);
-    let is_collection = |class: &mockless_model::ClassName| {
-        let is_concrete = body.index.class(class).is_some_and(|it| it.origin == Origin::Jdk && !it.flags.is_abstract());
-        let is_a = |ancestor| body.index.is_subclass(class, &mockless_model::ClassName::new(ancestor));
-        is_concrete && (is_a("java/util/Collection") || is_a("java/util/Map"))
+    let is_container = |class: &ClassName| {
+        let is_a = |ancestor| body.index.is_subclass(class, &ClassName::new(ancestor));
+        body.origin(class) == Some(Origin::Jdk) && (is_a("java/util/Collection") || is_a("java/util/Map"))
     };
+    let is_collection =
+        |class: &ClassName| is_container(class) && body.index.class(class).is_some_and(|it| !it.flags.is_abstract());
     let written = if expected.node.is(Kind::ClassLiteral) { expected.node.first()? } else { expected.node };
     let class = site.facts.ty(written).and_then(Type::class_name).filter(|_| written.kind().is_type());
     let is_declared_so = site.facts.ty(assertion.actual?).is_some_and(|it| it.is_class("java/lang/Object"));
@@ -94,6 +109,10 @@ fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Co
     if is_pinned && value.is(Kind::Call) && value.name() == "hashCode" {
         return Some(Code::HashValue);
     }
+    let printed = value.child(Role::Object).filter(|_| value.is(Kind::Call) && value.name() == "toString");
+    if is_pinned && printed.and_then(|it| site.facts.ty(it)?.class_name()).is_some_and(is_container) {
+        return Some(Code::ForeignText);
+    }
     // The rules know a message only where the exception is expected in the same statement.
     (calls("getMessage") && is_of_jdk_exception(body, site, &actual) && pins_foreign_text(body, site, assertion))
         .then_some(Code::ForeignText)
@@ -106,14 +125,13 @@ fn is_of_jdk_exception(body: &Body, site: Site, actual: &[Node]) -> bool {
         .any(|it| site.facts.ty(it).and_then(Type::class_name).and_then(|it| body.origin(it)) == Some(Origin::Jdk))
 }
 
-/// Whether the text is a message or a `toString`, and has words side by side that neither the project nor the test has.
+/// Whether the text is a message or a `toString`, whose words neither the project nor the test accounts for.
 fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
-    let mut code = sources(site.at(whole(site.node)));
+    let code = sources(site.at(whole(site.node)));
     let is_worded = |node: &Node| node.is(Kind::Call) && (node.name() == "toString" || node.name().contains("Message"));
     if !code.iter().any(is_worded) {
         return false;
     }
-    code.retain(|node| node.is(Kind::Str) && Some(*node) != assertion.message);
     let stated = assertion.expected.into_iter().chain(assertion.links.iter().flat_map(|link| link.arguments()));
     let stated: Vec<Node> = stated.flat_map(|it| sources(site.at(it))).filter(|it| it.is(Kind::Str)).collect();
     let text = |node: &Node| node.literal()?.text().map(|text| text.to_string());
@@ -123,14 +141,17 @@ fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let inputs: Vec<String> =
         inputs.chain(fields).filter(|it| !stated.contains(it)).filter_map(|it| text(&it)).collect();
     let is_known = |phrase: &str| body.index.project_texts_from("").iter().chain(&inputs).any(|it| it.contains(phrase));
-    let is_library_object =
-        code.is_empty() || assertion.actual.is_some_and(|it| is_library_text(body, resolved(site.at(it))));
+    let literals: Vec<Literal> = inputs.iter().map(|it| Literal::String(it.as_str().into())).collect();
+    let wording = Wording::new(body.index, &literals);
+    let is_library_object = assertion.actual.is_some_and(|it| is_library_text(body, resolved(site.at(it))));
     stated.iter().filter_map(text).any(|text| {
         let words: Vec<&str> = text.split(' ').map(|word| word.trim_end_matches([':', '.', ','])).collect();
         let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
         let pairs: Vec<String> = words.windows(2).filter(|it| it.iter().all(is_word)).map(|it| it.join(" ")).collect();
-        let strange = pairs.iter().filter(|pair| !is_known(pair)).count();
-        is_library_object || 2 * strange > pairs.len()
+        let is_strange = 2 * pairs.iter().filter(|pair| !is_known(pair)).count() > pairs.len();
+        is_library_object
+            || JDK_PHRASES.iter().any(|phrase| text.contains(phrase) && !is_known(phrase))
+            || (is_strange && wording.of_message(&text.as_str().into()).is_none())
     })
 }
 

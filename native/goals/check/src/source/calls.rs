@@ -58,7 +58,8 @@ pub fn read(body: &Body, reading: &mut Reading) {
     reading.calls_without_fixture = called.filter(|class| fixtures().all(|node| node.text() != class)).collect();
     reading.reach = reach(body);
     for mock in body.trace.mocks.iter().filter(|mock| !mock.is_partial) {
-        let class = mock.class.as_deref().map(ClassName::new).filter(|it| reading.mocks.iter().all(|known| known.class != *it));
+        let class =
+            mock.class.as_deref().map(ClassName::new).filter(|it| reading.mocks.iter().all(|known| known.class != *it));
         if let Some((class, (file, line))) = class.zip(mock.place.rsplit_once(':')) {
             reading.mocks.push(Mock { class, file: file.to_owned(), line: line.parse().unwrap_or(1) });
         }

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use mockless_java::assertion;
+use mockless_java::frameworks::{fixture_named, has_word};
 use mockless_java::syntax::{Kind, Node, NodeId, Role};
+use mockless_model::Origin;
 use mockless_profile::{FoundTest, Site};
 
 /// A chain of variables is followed this far.
 const DEEPEST: usize = 8;
 
-/// Names, for each test, another one of its class with the same code. Of those that are selected, the first has none.
+/// Names, for each test, another one with the same code. Of those that are selected, the first has none.
 pub fn twins(tests: &[(&FoundTest, bool)]) -> Vec<Option<String>> {
     let mut order: Vec<usize> = (0..tests.len()).collect();
     order.sort_by_key(|&position| tests[position].1);
@@ -25,12 +27,30 @@ pub fn twins(tests: &[(&FoundTest, bool)]) -> Vec<Option<String>> {
         let mut shape = Shape::new(method);
         let annotations = method.node.annotations().filter(|(name, _)| !["DisplayName", "Order"].contains(name));
         annotations.map(|(_, annotation)| annotation).chain([body]).for_each(|part| shape.add(part, 0));
-        let first = *firsts.entry((&test.root, &test.class, shape.text)).or_insert(position);
+        let owner = (!stands_alone(test)).then_some((&test.root, &test.class));
+        let first = *firsts.entry((owner, shape.text)).or_insert(position);
         if first != position {
-            twins[position] = Some(tests[first].0.method.node.name().to_owned());
+            let twin = tests[first].0;
+            twins[position] = Some(format!("{}#{}", twin.class.local(), twin.method.node.name()));
         }
     }
     twins
+}
+
+/// Whether a test would do the same in any class.
+fn stands_alone(test: &FoundTest) -> bool {
+    let Site { facts, node: method, .. } = test.method;
+    let is_of_tests = |node: Node| {
+        let field = facts.field(node).map(|it| it.class.origin);
+        let callee = facts.method(node).filter(|_| node != method).map(|it| it.class.origin);
+        field.or(callee) == Some(Origin::Test) || node.is(Kind::This) || node.name() == "getClass"
+    };
+    let class = test.declaration.node;
+    let is_plain_class = class.annotations().chain(class.members().flat_map(Node::annotations)).all(|(name, _)| {
+        fixture_named(name).is_none() && !has_word("RunWith ExtendWith Rule ClassRule RegisterExtension Nested", name)
+    });
+    let is_declared_there = test.declaration.path == test.method.path && class.contains(method.id);
+    is_declared_there && is_plain_class && class.supertypes().next().is_none() && !method.subtree().any(is_of_tests)
 }
 
 /// Whether two expressions of one method are written alike.
@@ -131,7 +151,9 @@ impl<'a> Shape<'a> {
                 _ = write!(self.text, "{} ", node.text());
             }
             kind => {
-                _ = write!(self.text, "{kind:?}(");
+                // Two files may mean other classes by one name.
+                let owner = self.method.facts.method(node).map_or("", |method| method.class.name.as_str());
+                _ = write!(self.text, "{kind:?}{owner}(");
                 node.children().for_each(|child| self.add(child, depth));
                 self.text.push(')');
             }
