@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use globset::{Glob, GlobMatcher};
+use globset::{GlobBuilder, GlobMatcher};
 use mockless_model::ClassName;
 use mockless_project::{EngineError, ProjectModel, Settings, files, git};
 
@@ -102,7 +102,7 @@ fn has_changed(changed: &BTreeMap<String, Vec<RangeInclusive<u32>>>, test: &Cand
 
 impl Selector {
     fn parse(text: &str) -> Result<Selector, EngineError> {
-        let glob = |pattern: &str| match Glob::new(&pattern.replace("**/", "*").replace("**", "*")) {
+        let glob = |pattern: &str| match GlobBuilder::new(pattern).literal_separator(true).build() {
             Ok(glob) => Ok(glob.compile_matcher()),
             Err(error) => Err(EngineError::Input(format!(
                 "\"{text}\" in {{option:tests}} is not a pattern: {}. Write CartTest, com.acme.* or CartTest#adds.",
@@ -116,7 +116,7 @@ impl Selector {
         let class = match class.trim_start_matches("./").trim_end_matches('/') {
             "" => "*".to_owned(),
             path if is_path => path.trim_end_matches(".java").to_owned(),
-            name => name.replace('$', "."),
+            name => name.replace('$', ".").replace("**", "*"),
         };
         Ok(Selector { text: text.to_owned(), class: glob(&class)?, is_path, method })
     }

@@ -94,7 +94,7 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
         line: test.line,
         verdict,
         not_judged,
-        passes_alone: if alone.failure().is_some() {
+        passes_alone: if fails_alone(alone, later) {
             Some(false)
         } else {
             (alone.passes() && !alone.is_in_container).then_some(true)
@@ -109,8 +109,13 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
     }
 }
 
+/// A failure that our own JVM may have caused does not count.
+fn fails_alone(alone: &Alone, later: &Later) -> bool {
+    alone.failure().is_some() && later.not_judged.is_none()
+}
+
 fn passes_in_any_order(alone: &Alone, later: &Later) -> Option<bool> {
-    if alone.failure().is_some() || !later.polluted_by.is_empty() {
+    if fails_alone(alone, later) || !later.polluted_by.is_empty() {
         return Some(false);
     }
     (later.orders_passed == report::ORDERS).then_some(true)

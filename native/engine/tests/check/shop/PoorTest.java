@@ -1,5 +1,6 @@
 package shop;
 
+import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.mockito.Mockito.*;
 
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.*;
 import java.util.*;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.*;
 
 /** The comment above each test lists the codes that it must get. */
@@ -264,6 +266,12 @@ class PoorTest {
         long start = System.nanoTime();
         assertEquals(4, cart.shipping(9));
         assertTrue(System.nanoTime() - start < 60_000_000_000L);
+    }
+
+    // not-judged
+    @Test
+    void tariffHasOneMethod() {
+        assertEquals(List.of("price"), Stream.of(Tariff.class.getDeclaredMethods()).map(it -> it.getName()).collect(toList()));
     }
 
     // not-judged

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mockless_jvm::check::CheckJvm;
-use mockless_jvm::check::wire::{Ending, Outcome, Run, Source};
+use mockless_jvm::check::wire::{Ending, Outcome, Run, Scope, Source};
 use mockless_project::EngineError;
 
 use super::alone::NotJudged;
@@ -82,13 +82,28 @@ pub fn explain_failures(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> R
             bench.note(test, |later| later.depends_on = needed.iter().map(|&it| bench.tests[it].name()).collect());
             bench.blame(test, bench.problem(test, Code::DependsOnTest, failure, message));
         } else if !surroundings::explain_failure(bench, jvm, test, failure)? {
-            blame_or_excuse(bench, class, test, failure);
+            blame_or_excuse(bench, jvm, class, test, failure)?;
         }
     }
     Ok(())
 }
 
-fn blame_or_excuse(bench: &Bench, class: &[usize], test: usize, failure: &Outcome) {
+/// JaCoCo adds members to a class, which a test that lists them by reflection sees. With no class to mutate, the
+/// mutants' loader has none of those.
+fn passes_without_probes(bench: &Bench, jvm: &mut CheckJvm, test: usize) -> Result<bool, EngineError> {
+    if bench.alone[test].is_in_container || jvm.mutate(&[])?.is_err() {
+        return Ok(false);
+    }
+    bench.ends(jvm, &[test], &Run { scope: Scope::Mutants, ..bench.run_of(&[test]) }, Ending::Passed)
+}
+
+fn blame_or_excuse(
+    bench: &Bench,
+    jvm: &mut CheckJvm,
+    class: &[usize],
+    test: usize,
+    failure: &Outcome,
+) -> Result<(), EngineError> {
     let thrown = failure.thrown.as_deref().unwrap_or("an exception");
     let mut reads = bench.alone[test].ran.iter().flat_map(|ran| &ran.reads);
     let was_stopped = |other: &&usize| {
@@ -103,9 +118,13 @@ fn blame_or_excuse(bench: &Bench, class: &[usize], test: usize, failure: &Outcom
         let other = bench.tests[stopped].short_name();
         let reason = format!("It fails alone with {thrown}, and may need a file from {other}, which the guard stops.");
         bench.note(test, |later| later.not_judged = Some(NotJudged::because(reason)));
+    } else if passes_without_probes(bench, jvm, test)? {
+        let reason = "It passes only on classes without JaCoCo's probes, whose added members reflection shows.";
+        bench.note(test, |later| later.not_judged = Some(NotJudged::because(reason)));
     } else {
         bench.blame(test, bench.problem(test, Code::Fails, failure, format!("It fails with {thrown}.")));
     }
+    Ok(())
 }
 
 fn find_needed(
