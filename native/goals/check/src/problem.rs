@@ -99,7 +99,7 @@ codes! {
     SwallowedFailure = "swallowed-failure",
         "A failure is caught or lost, and the test passes all the same.",
         "Let it reach the test. To expect an exception, use assertThrows, or fail() after the call.";
-    NoProductionCode = "no-production-code",
+    NothingOfProject = "no-production-code",
         "The test checks only mocks, the JDK or itself.",
         "Call the project's code and assert what it does, or delete the test.";
     PassesEmptied = "passes-emptied",

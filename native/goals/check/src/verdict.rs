@@ -16,7 +16,7 @@ use crate::test::{Reach, Test, top_level};
 
 /// A test with one of these checks nothing, so it is not told in further ways that it checks too little.
 const CHECKS_NOTHING: [Code; 5] =
-    [Code::NoProductionCode, Code::Tautology, Code::SwallowedFailure, Code::AssertionsNotRun, Code::NoAssertion];
+    [Code::NothingOfProject, Code::Tautology, Code::SwallowedFailure, Code::AssertionsNotRun, Code::NoAssertion];
 
 const UNSTEADY: [Code; 7] = [
     Code::DependsOnClock,
@@ -135,7 +135,7 @@ fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
             (true, _) => {
                 Some(test.problem(Code::NoAssertion, "It asserts nothing, and calls none of the project's code."))
             }
-            (false, true) => Some(test.problem(Code::NoProductionCode, "It calls none of the project's code.")),
+            (false, true) => Some(test.problem(Code::NothingOfProject, "It calls none of the project's code.")),
             (false, false) => None,
         };
     }

@@ -248,8 +248,26 @@ fn is_of_size(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let actual = resolved(site.at(actual)).node;
     let is_of_jdk = actual.child(Role::Object).is_some_and(|it| !body.is_of_project(site.at(it)));
     let is_counted = assertion.check == Check::Equals && actual.name() == "size" && is_of_jdk;
+    let collection = actual.child(Role::Object).filter(|_| is_counted).unwrap_or(actual);
     let is_fluent = assertion.links.len() == 1 && assertion.expectation.starts_with("hasSize(");
-    matches!(expected.literal(), Some(Literal::Int(1..))) && (is_counted || is_fluent)
+    matches!(expected.literal(), Some(Literal::Int(1..)))
+        && (is_counted || is_fluent)
+        && can_be_read(body, site.at(collection))
+}
+
+/// Whether a test could say more of a collection's elements than how many there are.
+fn can_be_read(body: &Body, collection: Site) -> bool {
+    let element = collection.facts.ty(collection.node).and_then(|ty| ty.arguments().last()).map(Type::without_wildcard);
+    let Some(element) = element.filter(|it| it.class_name().and_then(|it| body.origin(it)) == Some(Origin::Project))
+    else {
+        return true;
+    };
+    body.index.methods(&element).iter().any(|method| {
+        let is_visible = method.info.flags.is_visible(&method.declarer, body.found.class.package());
+        let is_query =
+            method.info.params.is_empty() && method.info.returns != Type::Void && !method.info.flags.is_static();
+        is_visible && is_query && !has_word("hashCode toString getClass clone", &method.info.name)
+    })
 }
 
 /// A broad class is right where the project's code throws that very class, or the test goes on to look at the exception.

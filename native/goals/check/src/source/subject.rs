@@ -33,10 +33,11 @@ pub fn read(body: &Body, reading: &mut Reading) {
             || body.assertions.iter().any(|(site, it)| holds_of_nothing(*site, it, &subject.name))
     };
     let only_gets_through = body.assertions.iter().all(|(_, it)| it.check == Check::DoesNotThrow);
-    reading.must_notice_emptying = reading.subjects.len() <= MOST_SUBJECTS
-        && !body.says(ABOUT_NO_CHANGE)
-        && !reading.subjects.iter().any(is_excused)
-        && !(only_gets_through && body.is_about_not_throwing());
+    let may_pass = reading.subjects.len() > MOST_SUBJECTS
+        || body.says(ABOUT_NO_CHANGE)
+        || reading.subjects.iter().any(is_excused)
+        || (only_gets_through && body.is_about_not_throwing());
+    reading.must_notice_emptying = !may_pass;
     reading.subjects.truncate(MOST_SUBJECTS);
 }
 
