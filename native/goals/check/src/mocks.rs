@@ -16,6 +16,25 @@ use crate::test::{Test, top_level};
 /// This many of the project's own ways to build a class are tried.
 const MOST_USAGES: usize = 6;
 
+/// An object that uses one of these can be built, but would not work in a test.
+const OUTSIDE: [&str; 14] = [
+    "java/net/Socket",
+    "java/net/HttpURLConnection",
+    "java/net/http/HttpClient",
+    "java/sql/DriverManager",
+    "java/lang/ProcessBuilder",
+    "javax/naming/",
+    "javax/mail/Transport",
+    "jakarta/mail/Transport",
+    "okhttp3/OkHttpClient",
+    "org/apache/http/impl/client/",
+    "org/apache/hc/client5/",
+    "org/springframework/web/client/Rest",
+    "org/springframework/web/reactive/function/client/WebClient",
+    "org/springframework/mail/javamail/JavaMailSenderImpl",
+];
+const DEEPEST_CALL: usize = 2;
+
 /// An object that takes longer to build is no replacement for a mock.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
@@ -66,19 +85,33 @@ fn recipes(module: &Module, class: &ClassName, package: &str) -> Vec<Recipe> {
         classes.insert(class.clone());
         let needs_import = |class: &ClassName| ![package, "java/lang"].contains(&class.package());
         let imported: BTreeSet<ClassName> = classes.iter().map(top_level).filter(needs_import).collect();
+        let is_shut_in = !classes.iter().any(|class| reaches_outside(module, class, DEEPEST_CALL));
         let imports = imported.iter().map(|class| format!("import {};\n", class.binary())).collect();
-        Recipe { class: class.clone(), package: package.to_owned(), imports, code, method }
+        is_shut_in.then(|| Recipe { class: class.clone(), package: package.to_owned(), imports, code, method })
     };
     let Some(info) = module.index.class(class) else { return Vec::new() };
     let mut recipes = Vec::new();
     if let Some((expression, classes)) = mockless_profile::code_to_build(&module.index, class, package) {
         let statement = format!("{} real{} = {expression};", class.local().replace('$', "."), info.simple_name());
-        recipes.push(recipe((statement, classes), None));
+        recipes.extend(recipe((statement, classes), None));
     }
     let usages = if info.origin == Origin::Jdk { Vec::new() } else { module.knowledge.usages(class) };
-    let written = |block: &Block| Some(recipe(from_usage(module, block, class, package)?, Some(block.name.clone())));
+    let written = |block: &Block| recipe(from_usage(module, block, class, package)?, Some(block.name.clone()));
     recipes.extend(usages.iter().filter_map(written).take(MOST_USAGES));
     recipes
+}
+
+/// Whether a class, or one of the project's that it calls, talks to the world outside a test.
+fn reaches_outside(module: &Module, class: &ClassName, depth: usize) -> bool {
+    if OUTSIDE.iter().any(|start| class.as_str().starts_with(start)) {
+        return true;
+    }
+    let is_own = module.index.class(class).is_some_and(|info| info.origin == Origin::Project);
+    let code = module.index.code(class).filter(|_| is_own && depth > 0).unwrap_or_default();
+    let calls = || code.methods.iter().flat_map(|method| &method.calls);
+    let called: BTreeSet<&ClassName> = calls().map(|call| &call.owner).filter(|owner| *owner != class).collect();
+    calls().any(|call| call.owner.is("java/net/URL") && call.name.starts_with("open"))
+        || called.into_iter().any(|other| reaches_outside(module, other, depth - 1))
 }
 
 impl Recipe {

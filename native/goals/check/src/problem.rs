@@ -46,8 +46,8 @@ codes! {
         "The test fails alone, and after every other test that was tried.",
         "Run it to see the message, and correct the test or the code.";
     Disabled = "disabled",
-        "The test is switched off, so it checks nothing.",
-        "Make it pass and switch it on, or delete it.";
+        "The test is switched off with no reason given, so it checks nothing.",
+        "Make it pass and switch it on, delete it, or state the reason in the annotation.";
     DependsOnTest = "depends-on-test",
         "The test passes only after another one has run.",
         "Set up what it needs in the test itself, or before each test.";

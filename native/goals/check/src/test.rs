@@ -24,6 +24,8 @@ pub struct Test {
 pub struct Reading {
     /// The problems that need no run to be certain.
     pub problems: Vec<Problem>,
+    /// Whether the annotation that disables it says why.
+    pub has_excuse: bool,
     /// The problems that hold only if the test adds no line and no kill.
     pub if_it_adds_nothing: Vec<Problem>,
     pub subjects: Vec<Subject>,

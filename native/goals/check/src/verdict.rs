@@ -48,8 +48,8 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
             problems.push(Problem { example: Some(example.clone()), ..Code::Mock.at(&mock.file, mock.line, message) });
         }
     }
-    if test.is_disabled {
-        problems.push(test.problem(Code::Disabled, "It is disabled."));
+    if test.is_disabled && !test.reading.has_excuse {
+        problems.push(test.problem(Code::Disabled, "It is disabled, and does not say why."));
     }
     problems.extend(missing_file(test, alone));
     if alone.is_flaky && problems.iter().all(|it| it.code != Code::Flaky) {
@@ -82,6 +82,7 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
 
     let not_judged = alone.not_judged.clone().or(later.not_judged.clone());
     let not_judged = not_judged.or_else(|| (alone.passes() && alone.is_slow()).then(NotJudged::too_slow));
+    let not_judged = not_judged.or_else(|| (test.is_disabled && test.reading.has_excuse).then(NotJudged::disabled));
     let verdict = match (&problems[..], &not_judged) {
         ([_, ..], _) => Verdict::Problems,
         ([], Some(_)) => Verdict::NotJudged,

@@ -17,6 +17,9 @@ use serde::Serialize;
 use super::jvms::Jvms;
 use crate::test::{Test, top_level};
 
+/// The guard answers these as a machine without the file or a network would, and the code may go on.
+const HARMLESS: [&str; 3] = ["reads:", "network: NetworkInterface.", "network: InetAddress.getLocalHost"];
+
 const TIMEOUT: Duration = Duration::from_secs(60);
 const CONTAINER_TIMEOUT: Duration = Duration::from_secs(180);
 
@@ -73,6 +76,11 @@ impl NotJudged {
 
     pub fn because(reason: impl Into<String>) -> NotJudged {
         NotJudged { reason: reason.into(), next_step: NotJudged::RUN_IT }
+    }
+
+    pub fn disabled() -> NotJudged {
+        let reason = "It is disabled, for a reason that it states.".to_owned();
+        NotJudged { reason, next_step: "Switch it on to have it judged." }
     }
 
     pub fn too_slow() -> NotJudged {
@@ -220,8 +228,9 @@ fn obstacle(ran: &Ran, is_in_container: bool) -> Option<NotJudged> {
     let outcome = &ran.outcomes[0];
     let thrown = outcome.thrown.as_deref().unwrap_or("an exception");
     // A framework looks for its settings and for the network as it starts, and goes on without them.
-    let is_harmless =
-        |effect: &&String| outcome.ending == Ending::Passed && (is_in_container || effect.starts_with("reads"));
+    let is_harmless = |effect: &&String| {
+        outcome.ending == Ending::Passed && (is_in_container || HARMLESS.iter().any(|it| effect.starts_with(it)))
+    };
     if let Some(effect) = ran.blocked.as_ref().filter(|effect| !is_harmless(effect)) {
         return Some(NotJudged {
             reason: format!("The guard stopped it ({effect})."),

@@ -59,7 +59,7 @@ pub fn read(body: &Body, reading: &mut Reading) {
     let only = |what: &str| problem_at(*site, Code::WeakAssertion, format!("It asserts only {what}."));
     let all = |test: &dyn Fn(Site, &Assertion) -> bool| telling.iter().all(|(site, it)| test(*site, it));
     if all(&is_not_null) {
-        if !body.is_about_not_throwing() {
+        if !body.is_about_not_throwing() && !body.says("null") {
             reading.problems.push(only("that a value is not null"));
         }
     } else if all(&|site, it| is_not_null(site, it) || is_of_type(it)) && !body.says(ABOUT_TYPE) {

@@ -13,7 +13,7 @@ use crate::problem::{Code, Problem};
 /// The words by which a test's name or comment says that it is only to get through.
 const NOT_THROWING: &str = "throw throws throwing thrown exception exceptions npe crash crashes fail fails failing \
     failure error errors overflow hang hangs accept accepts accepted allow allows allowed tolerates survives loads \
-    compiles noop safe safely terminates";
+    compiles noop safe safely terminates ok issue bug regression";
 
 /// How the names of methods start that check something, whoever has written them.
 const CHECKING_WORDS: &str = "assert verify check expect should test validate ensure require fail await";
@@ -63,7 +63,19 @@ impl<'a> Body<'a> {
         self.says(NOT_THROWING) || comments.flat_map(words_of).any(|word| has_word(NOT_THROWING, &word))
     }
 
+    /// Whether all of its assertions say that some code does not throw.
+    pub fn only_gets_through(&self) -> bool {
+        self.assertions.iter().all(|(site, it)| {
+            let mut calls = it.links.iter().chain([&site.node]).map(|call| call.name());
+            it.check == Check::DoesNotThrow
+                || calls.any(|name| has_word("assertThatNoException doesNotThrowAnyException", name))
+        })
+    }
+
     pub fn expects_exception(&self) -> bool {
+        if !self.assertions.is_empty() && self.only_gets_through() {
+            return false;
+        }
         self.assertions.iter().any(|(_, it)| it.check == Check::Throws)
             || (self.trace.assertion_kinds.contains_key(&AssertionKind::Throwable)
                 && self.assertions.iter().all(|(_, it)| it.check != Check::DoesNotThrow))
@@ -123,7 +135,9 @@ pub fn line_of_name(declaration: Node) -> u32 {
 }
 
 pub fn words_of(text: &str) -> Vec<String> {
-    words(text).split(' ').map(str::to_owned).collect()
+    // `issue188Hangs` has the words issue and hangs.
+    let text: String = text.chars().map(|letter| if letter.is_ascii_digit() { ' ' } else { letter }).collect();
+    words(&text).split(' ').map(str::to_owned).collect()
 }
 
 pub fn is_named_like_a_check(method: &str) -> bool {

@@ -109,8 +109,11 @@ fn beyond_the_rules(body: &Body, site: Site, assertion: &Assertion) -> Option<Co
     if is_pinned && value.is(Kind::Call) && value.name() == "hashCode" {
         return Some(Code::HashValue);
     }
+    // A list's text is a common way to state its content. That of a set or a map also states an order.
+    let is_unordered =
+        |class: &ClassName| is_container(class) && !body.index.is_subclass(class, &ClassName::new("java/util/List"));
     let printed = value.child(Role::Object).filter(|_| value.is(Kind::Call) && value.name() == "toString");
-    if is_pinned && printed.and_then(|it| site.facts.ty(it)?.class_name()).is_some_and(is_container) {
+    if is_pinned && printed.and_then(|it| site.facts.ty(it)?.class_name()).is_some_and(is_unordered) {
         return Some(Code::ForeignText);
     }
     // The rules know a message only where the exception is expected in the same statement.

@@ -10,7 +10,8 @@ mod subject;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mockless_java::syntax::Role;
+use mockless_java::frameworks::{DISABLING_ANNOTATIONS, framework_of};
+use mockless_java::syntax::{Node, Role};
 use mockless_jvm::check::wire::TestClass;
 use mockless_model::{ClassName, Framework, Origin};
 use mockless_module::Module;
@@ -103,6 +104,10 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
 
 fn outline(found: &FoundTest, is_selected: bool) -> Test {
     let node = found.method.node;
+    let mut annotations =
+        node.annotations().chain(node.ancestors().chain([found.declaration.node]).flat_map(Node::annotations));
+    let has_excuse =
+        annotations.any(|(name, it)| DISABLING_ANNOTATIONS.contains(&name) && it.arguments().next().is_some());
     let framework = match found.runner {
         Runner::JUnit3 | Runner::JUnit4 => Framework::Junit4,
         Runner::Jupiter => Framework::Jupiter,
@@ -117,7 +122,7 @@ fn outline(found: &FoundTest, is_selected: bool) -> Test {
         last_line: *node.child(Role::Body).unwrap_or(node).lines().end(),
         is_disabled: found.is_disabled,
         is_selected,
-        reading: Reading::default(),
+        reading: Reading { has_excuse, ..Reading::default() },
     }
 }
 
@@ -152,7 +157,7 @@ fn without_source(module: &Module, found: &[FoundTest]) -> Vec<Test> {
         let mut seen = BTreeSet::new();
         for method in index.methods(&class.generic_type()).into_iter().map(|method| method.info) {
             let marks = method.annotations.iter().filter(|it| it.local().ends_with("Test"));
-            let framework = marks.filter_map(|it| mockless_java::frameworks::framework_of(it.name.as_str())).next();
+            let framework = marks.filter_map(|it| framework_of(it.name.as_str())).next();
             let Some(framework) = framework.filter(|_| !known.contains(&(&class.name, &*method.name))) else {
                 continue;
             };

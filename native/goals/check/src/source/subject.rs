@@ -6,6 +6,7 @@ use mockless_java::syntax::{Kind, Node};
 use mockless_model::Literal;
 use mockless_profile::{Callee, Site, TracedCall};
 
+use super::assertions::whole;
 use super::body::{Body, words_of};
 use super::shape::{resolved, sources};
 use crate::test::{Reading, Subject};
@@ -17,6 +18,8 @@ const MOST_SUBJECTS: usize = 4;
 const ABOUT_NO_CHANGE: &str = "not no never nothing unchanged unaffected untouched independent independence isolated \
     same keep keeps preserve preserves retain retains leave leaves ignore ignores ignored immutable immutability \
     unmodified still stay stays remain remains without doesnt dont cannot noop idempotent defensive copy clone twice";
+
+const ABOUT_A_RESULT: &str = "return returns gives yields computes produces correct correctly works";
 
 pub fn read(body: &Body, reading: &mut Reading) {
     let calls: Vec<&TracedCall> =
@@ -32,11 +35,13 @@ pub fn read(body: &Body, reading: &mut Reading) {
         subject.name == "hashCode"
             || body.assertions.iter().any(|(site, it)| holds_of_nothing(*site, it, &subject.name))
     };
-    let only_gets_through = body.assertions.iter().all(|(_, it)| it.check == Check::DoesNotThrow);
+    // `catch (…) { fail(); }` says no more than a test without it.
+    let says_not_throwing =
+        body.assertions.iter().any(|(site, _)| site.node.name() != "fail") && !body.says(ABOUT_A_RESULT);
     let may_pass = reading.subjects.len() > MOST_SUBJECTS
         || body.says(ABOUT_NO_CHANGE)
         || reading.subjects.iter().any(is_excused)
-        || (only_gets_through && body.is_about_not_throwing());
+        || (body.only_gets_through() && (says_not_throwing || body.is_about_not_throwing()));
     reading.must_notice_emptying = !may_pass;
     reading.subjects.truncate(MOST_SUBJECTS);
 }
@@ -92,7 +97,11 @@ fn acts<'c, 'a>(body: &Body, calls: &[&'c TracedCall<'a>]) -> Vec<&'c TracedCall
 fn holds_of_nothing(site: Site, assertion: &Assertion, method: &str) -> bool {
     let Some(actual) = assertion.actual else { return false };
     let is_call = |node: &Node| node.is(Kind::Call) && node.name() == method;
-    let calls_it = |operand: Node| sources(site.at(operand)).iter().any(is_call);
+    let is_use =
+        |node: &&Node| is_call(node) || (node.is(Kind::MethodRef) && node.text().ends_with(&format!("::{method}")));
+    if sources(site.at(whole(site.node))).iter().filter(is_use).count() > 1 {
+        return true;
+    }
     let is_result = |operand: Node| is_call(&resolved(site.at(operand)).node);
     let is_default = |operand: Node| match resolved(site.at(operand)).node.literal() {
         Some(Literal::Null | Literal::Boolean(false)) => true,
@@ -102,8 +111,7 @@ fn holds_of_nothing(site: Site, assertion: &Assertion, method: &str) -> bool {
     match (assertion.check, assertion.expected) {
         (Check::False | Check::Null, _) => is_result(actual),
         (Check::Equals | Check::Relates, Some(expected)) => {
-            (calls_it(actual) && calls_it(expected))
-                || (assertion.check == Check::Equals && is_result(actual) && is_default(expected))
+            (assertion.check == Check::Equals && is_result(actual) && is_default(expected))
                 || (is_result(expected) && is_default(actual))
         }
         _ => false,
