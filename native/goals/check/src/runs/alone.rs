@@ -150,6 +150,10 @@ fn run_class(
     let listed = match class.need {
         Some(Need::Network) => Err(NotJudged::because("It needs a server's port or Docker, which the guard stops.")),
         _ if deadline.has_passed() => Err(NotJudged::out_of_time()),
+        _ if module.index.class(&ClassName::new(&class.root.name)).is_none() => Err(NotJudged {
+            reason: "The build has not compiled its class.".to_owned(),
+            next_step: "Check that the build compiles this file, and does not skip its tests.",
+        }),
         _ => jvm.list(class.root)?.map_err(|why| NotJudged::because(format!("It was not run: {why}."))),
     };
     let (mut time_on_loaders, mut is_clean, mut is_first) = (Duration::ZERO, false, true);

@@ -20,7 +20,7 @@ use crate::test::top_level;
 const LINES_PER_TEST_CLASS: usize = 300;
 
 /// The mutants of those classes are given up this long after the goal has started, for each test class.
-const SECONDS_FOR_FURTHER: f64 = 7.0;
+const SECONDS_FOR_FURTHER: f64 = 5.0;
 
 /// A run with a mutant is taken to hang after this many times the test's own time, and then this margin.
 const TIME_FACTOR: u32 = 10;

@@ -257,6 +257,11 @@ fn is_of_size(body: &Body, site: Site, assertion: &Assertion) -> bool {
 
 /// Whether a test could say more of a collection's elements than how many there are.
 fn can_be_read(body: &Body, collection: Site) -> bool {
+    // What a test database or a fake has collected is counted to show how often something was stored.
+    let source = resolved(collection);
+    if source.node.child(Role::Object).is_some() && body.calls_helper(source) {
+        return false;
+    }
     let element = collection.facts.ty(collection.node).and_then(|ty| ty.arguments().last()).map(Type::without_wildcard);
     let Some(element) = element.filter(|it| it.class_name().and_then(|it| body.origin(it)) == Some(Origin::Project))
     else {

@@ -70,7 +70,7 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
     let peers =
         found.iter().zip(selected.iter().copied()).filter(|(test, _)| classes.contains(&top_level(&test.class)));
     let peers: Vec<(&FoundTest, bool)> = peers.collect();
-    let twins = shape::twins(&peers);
+    let twins = shape::twins(&peers, &module.settings.output.test_suffix);
     let mut brittleness = Brittleness::new(module);
     let mut tests: Vec<Test> = Vec::new();
     let mut positions: BTreeMap<(String, String), usize> = BTreeMap::new();

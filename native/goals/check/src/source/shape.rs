@@ -13,7 +13,8 @@ use mockless_profile::{FoundTest, Site};
 const DEEPEST: usize = 8;
 
 /// Names, for each test, another one with the same code. Of those that are selected, the first has none.
-pub fn twins(tests: &[(&FoundTest, bool)]) -> Vec<Option<String>> {
+/// Two classes whose names end in `generated_suffix` are not compared: each is written to test its class by itself.
+pub fn twins(tests: &[(&FoundTest, bool)], generated_suffix: &str) -> Vec<Option<String>> {
     let mut order: Vec<usize> = (0..tests.len()).collect();
     order.sort_by_key(|&position| tests[position].1);
     let (mut firsts, mut twins) = (BTreeMap::new(), vec![None; tests.len()]);
@@ -29,8 +30,9 @@ pub fn twins(tests: &[(&FoundTest, bool)]) -> Vec<Option<String>> {
         annotations.map(|(_, annotation)| annotation).chain([body]).for_each(|part| shape.add(part, 0));
         let owner = (!stands_alone(test)).then_some((&test.root, &test.class));
         let first = *firsts.entry((owner, shape.text)).or_insert(position);
-        if first != position {
-            let twin = tests[first].0;
+        let twin = tests[first].0;
+        let are_generated = [test, twin].iter().all(|it| it.class.as_str().ends_with(generated_suffix));
+        if first != position && (twin.class == test.class || !are_generated) {
             twins[position] = Some(format!("{}#{}", twin.class.local(), twin.method.node.name()));
         }
     }
