@@ -125,7 +125,9 @@ impl<'a> Queue<'a> {
             let mutant = self.next.fetch_add(1, Ordering::SeqCst);
             let Some(Mutant { class_name, .. }) = listed.mutants.get(mutant) else { break };
             let are_all_there = !in_doubt.contains(class_name);
-            let fate = match self.decide(jvm, mutant, &mut candidates)? {
+            let end = if self.further.contains(class_name) { self.end_of_further } else { Deadline::NONE };
+            let fate = match self.decide(jvm, mutant, &mut candidates, end)? {
+                _ if end.has_passed() => break,
                 Fate::Lives if !are_all_there => Fate::Undecided,
                 Fate::KilledOnlyBy(_) if !are_all_there => Fate::Killed,
                 fate => fate,
@@ -185,13 +187,19 @@ impl<'a> Queue<'a> {
         Ok(None)
     }
 
-    fn decide(&self, jvm: &mut CheckJvm, mutant: usize, candidates: &mut [Candidate]) -> Result<Fate, EngineError> {
+    fn decide(
+        &self,
+        jvm: &mut CheckJvm,
+        mutant: usize,
+        candidates: &mut [Candidate],
+        end: Deadline,
+    ) -> Result<Fate, EngineError> {
         let (mut killer, mut is_certain) = (None, true);
         for position in 0..candidates.len() {
             if candidates[position].infected.binary_search(&mutant).is_err() {
                 continue;
             }
-            match self.trial(jvm, mutant, &mut candidates[position])? {
+            match self.trial(jvm, mutant, &mut candidates[position], end)? {
                 Trial::Passes => {}
                 Trial::Unknown => is_certain = false,
                 // Each hang costs a JVM, so no second test is tried.
@@ -214,8 +222,15 @@ impl<'a> Queue<'a> {
         })
     }
 
-    fn trial(&self, jvm: &mut CheckJvm, mutant: usize, candidate: &mut Candidate) -> Result<Trial, EngineError> {
-        if candidate.is_spoilt || self.is_late() {
+    /// What it returns after `end` means nothing, since the run may have been cut short.
+    fn trial(
+        &self,
+        jvm: &mut CheckJvm,
+        mutant: usize,
+        candidate: &mut Candidate,
+        end: Deadline,
+    ) -> Result<Trial, EngineError> {
+        if candidate.is_spoilt || self.is_late() || end.has_passed() {
             return Ok(Trial::Unknown);
         }
         let plain = Run { direct: candidate.direct, ..self.run_of(candidate.test) };
@@ -224,9 +239,9 @@ impl<'a> Queue<'a> {
         let passes = |jvm: &mut CheckJvm, run: &Run| {
             Ok::<_, EngineError>(jvm.run(run, patience)?.is_ok_and(|ran| ran.outcomes[0].ending == Ending::Passed))
         };
-        let first = outcome(jvm, &mutated, candidate.time * TIME_FACTOR + TIME_MARGIN)?;
+        let first = outcome(jvm, &mutated, (candidate.time * TIME_FACTOR + TIME_MARGIN).min(end.time_left()))?;
         // The run after a failure shows that the mutant was its cause, or starts the next JVM without a hurry.
-        if matches!(first, Trial::Passes) || passes(jvm, &plain)? {
+        if matches!(first, Trial::Passes) || end.has_passed() || passes(jvm, &plain)? {
             return Ok(first);
         }
         if self.bench.alone[candidate.test].is_in_container {
