@@ -58,6 +58,8 @@ pub(crate) struct Progress {
     pub has_ended: bool,
     /// Whether a prompt was held back because the class has had its tokens.
     pub is_out_of_tokens: bool,
+    /// The flaws that a review has not mended, each as its problem and its line of code.
+    pub left_by_review: BTreeSet<(String, String)>,
     /// The tokens that the calls in flight are expected to take.
     reserved: u64,
     /// The room for a prompt, in tokens. It shrinks when the server says that a prompt is too long.

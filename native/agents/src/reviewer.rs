@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::check::Disagreement;
+use crate::check::{Disagreement, Finding};
 use crate::conversation::Request;
 use crate::fixer::{DraftResult, numbered};
 use crate::jvm::{Diagnostic, Fault, Halted};
@@ -16,8 +16,15 @@ impl Team<'_> {
         let Ok(passed) = &draft.result else { return Ok(draft) };
         let flaws = checker.flaws(&passed.test.source);
         let reversed: Vec<&Disagreement> = draft.disagreements.iter().filter(|it| is_reversal(it)).collect();
+        // A flaw in a helper comes back with each test that uses it. If a review has left it, it is not asked about again.
+        let lines: Vec<&str> = passed.test.source.lines().collect();
+        let text_of = |flaw: &Finding| {
+            let line = (flaw.line as usize).checked_sub(1).and_then(|at| lines.get(at));
+            (flaw.problem.clone(), line.map(|it| it.trim().to_owned()).unwrap_or_default())
+        };
+        let is_new = flaws.iter().any(|flaw| !self.conversation.state().left_by_review.contains(&text_of(flaw)));
         let has_time = self.assignment.settings.repairs > 0 && !(self.assignment.is_late)();
-        if !has_time || (flaws.is_empty() && reversed.is_empty()) {
+        if !has_time || (!is_new && reversed.is_empty()) {
             return Ok(draft);
         }
         let at = |line, message| Diagnostic { lines: vec![line], message, trace: Vec::new() };
@@ -34,6 +41,9 @@ impl Team<'_> {
             return Ok(draft);
         };
         let flaws_now = checker.flaws(&source).len();
+        if flaws_now >= flaws.len() {
+            self.conversation.state().left_by_review.extend(flaws.iter().map(text_of));
+        }
         if (flaws_now < flaws.len() || (flaws_now == flaws.len() && !reversed.is_empty()))
             && let Ok(better) = self.validate(&source)?
         {

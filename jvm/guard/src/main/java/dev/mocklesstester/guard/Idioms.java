@@ -51,6 +51,16 @@ final class Idioms {
         return opcode(load) >= ILOAD && opcode(load) <= ALOAD && ((VarInsnNode) load).var < slots;
     }
 
+    /** Whether an object stores itself in a field of its class, as one that is its own UTC view does. */
+    static boolean storesItself(MethodNode method, FieldInsnNode put) {
+        AbstractInsnNode load = producer(put);
+        boolean isThis = (method.access & ACC_STATIC) == 0 && opcode(load) == ALOAD && ((VarInsnNode) load).var == 0;
+        return isThis
+                && put.getOpcode() == PUTFIELD
+                && opcode(previous(load)) == ALOAD
+                && ((VarInsnNode) previous(load)).var == 0;
+    }
+
     static boolean isOurs(MethodInsnNode call) {
         return Names.isOurs(call.owner);
     }

@@ -106,7 +106,7 @@ final class MethodShape {
         if (Names.isCache(put.name)) {
             return Use.MEMO;
         }
-        if (storesParameter(method, put)) {
+        if (storesParameter(method, put) && !storesItself(method, put)) {
             return Use.WRITE;
         }
         if (returnsValue && put.desc.startsWith("[") && testedFields.contains(put.name)) {

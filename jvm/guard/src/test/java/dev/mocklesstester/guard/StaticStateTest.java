@@ -152,6 +152,14 @@ class StaticStateTest {
     }
 
     @Test
+    void lazyFieldThatHoldsItsOwnObjectIsHarmless() throws Exception {
+        checkHarmless(
+                "public static final S ONE = new S(); S plain;"
+                        + "public S plain() { if (plain == null) { plain = this; } return plain; }",
+                "S.ONE.plain();");
+    }
+
+    @Test
     void lazyTableBehindAFlagIsHarmless() throws Exception {
         checkHarmless(
                 "static boolean ready; static final Map<Integer, Integer> M = new HashMap<>();"
