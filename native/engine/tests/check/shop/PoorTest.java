@@ -268,6 +268,19 @@ class PoorTest {
         assertTrue(System.nanoTime() - start < 60_000_000_000L);
     }
 
+    // weak-assertion
+    @Test
+    void labelHasText() {
+        assertTrue(cart.label().length() >= 1);
+    }
+
+    // depends-on-machine
+    @Test
+    void shippingBesideTheRoot() {
+        assertTrue(Files.isDirectory(Path.of("/")));
+        assertEquals(4, cart.shipping(11));
+    }
+
     // not-judged
     @Test
     void tariffHasOneMethod() {

@@ -26,6 +26,13 @@ pub fn read(body: &Body, reading: &mut Reading) {
     if let Some((site, _)) = body.assertions.iter().find(|(site, it)| is_of_elapsed_time(*site, it)) {
         reading.problems.push(problem_at(*site, Code::DependsOnClock, "It asserts how much time has passed."));
     }
+    if let Some((site, _)) = body.assertions.iter().find(|(site, it)| finds_absolute_path(*site, it)) {
+        reading.problems.push(problem_at(
+            *site,
+            Code::DependsOnMachine,
+            "It asserts that a file outside the project exists.",
+        ));
+    }
     let is_named =
         |(site, _): &&(Site, Assertion)| site.node.is(Kind::Assert) || site.node.name().starts_with("assert");
     // `fail()` is meant not to be reached, and an expected exception may come before any assertion.
@@ -83,6 +90,21 @@ fn rules_out_one_value(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let (Some(actual), Some(expected)) = (assertion.actual, assertion.expected) else { return false };
     let is_negative = assertion.check == Check::Relates && assertion.strength == Strength::Weak;
     is_negative && assertion.links.len() <= 1 && is_constant(site.at(expected)) && !body.is_of_project(site.at(actual))
+}
+
+/// Whether it asserts that there is a file at an absolute path which the test spells out.
+fn finds_absolute_path(site: Site, assertion: &Assertion) -> bool {
+    let Some(actual) = assertion.actual.filter(|_| assertion.check == Check::True) else { return false };
+    let question = resolved(site.at(actual));
+    let is_of_jdk = site.facts.method(question.node).is_some_and(|it| it.class.origin == Origin::Jdk);
+    let is_absolute = |path: Node| {
+        let first = path.arguments().next().filter(|_| path.is(Kind::New) || has_word("of get", path.name()));
+        first.is_some_and(|it| it.is(Kind::Str) && it.text().starts_with("\"/"))
+    };
+    let mut paths = question.node.child(Role::Object).into_iter().chain(question.node.arguments());
+    is_of_jdk
+        && has_word("exists isFile isDirectory isRegularFile canRead isReadable", question.node.name())
+        && paths.any(|path| is_absolute(resolved(site.at(path)).node))
 }
 
 /// Whether it looks at the time between two reads of the clock, which a busy machine can make any length.
@@ -238,6 +260,13 @@ fn is_not_empty(site: Site, assertion: &Assertion) -> bool {
     match assertion.expectation.as_str() {
         "false" => is_of_jdk && has_word("isEmpty isBlank", actual.name()),
         "positive" => is_of_jdk && is_size(actual),
+        "true" if actual.is(Kind::Binary) => {
+            let (size, bound) = (actual.child(Role::Left), actual.child(Role::Right).map(Node::text));
+            size.is_some_and(is_size) && matches!((actual.operator(), bound), (">=", Some("1")) | ("!=", Some("0")))
+        }
+        "true" if actual.operator() == "!" => {
+            actual.child(Role::Operand).is_some_and(|it| has_word("isEmpty isBlank", it.name()))
+        }
         expectation => expectation == "isNotEmpty()" && assertion.links.len() == 1,
     }
 }
