@@ -47,8 +47,15 @@ impl Members {
     pub fn fit_in(&self, helpers: &mut Vec<String>, user: &mut String, is_taken: impl Fn(&str) -> bool) {
         let clashes = |name: &String| !name.is_empty() && (self.has_name(name) || is_taken(name));
         let mut originals = BTreeMap::new();
-        // A rename changes the helpers that mention the name, and those may then clash in their turn.
-        let first_clash = |helpers: &[String]| helpers.iter().flat_map(|text| self.lacking(text)).find(clashes);
+        // A rename changes the helpers that mention the name, and those may then clash in their turn, or turn out to be
+        // in the class already. So a helper waits for those that it uses.
+        let first_clash = |helpers: &[String]| {
+            let named = helpers.iter().flat_map(|text| self.lacking(text).into_iter().map(move |name| (name, text)));
+            let all: Vec<(String, &String)> = named.filter(|(name, _)| clashes(name)).collect();
+            let waits =
+                |text: &String| all.iter().any(|(name, own)| *own != text && tokens::words(text).contains(&**name));
+            all.iter().find(|(_, text)| !waits(text)).or(all.first()).map(|(name, _)| name.clone())
+        };
         while let Some(clash) = first_clash(helpers) {
             let (original, tried) = originals.remove(&clash).unwrap_or((clash.clone(), 0));
             let other = words::alternatives(&original).nth(tried).unwrap_or_default();

@@ -15,7 +15,7 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
     block_text::reserve_names(scope, block);
     let declarations: String = block.declarations.iter().map(|code| block_text::declaration(scope, code)).collect();
     let (mut body, declarations) = match &block.kind {
-        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
+        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph, true),
         _ => (block_text::print(scope, &block.body, block), declarations),
     };
     let args: Vec<Arg> = block.params.iter().map(|it| it.original.clone().map_or(Arg::Var(0), Arg::Literal)).collect();
@@ -32,12 +32,12 @@ pub fn render_example(index: &ClassIndex, package: &str, block: &Block) -> Strin
     }
     let members =
         Signature::of(scope, block, &open, "private static", block.throws).print(&block.name, &body) + &declarations;
-    let imports = scope.imports().iter().map(|import| format!("import {};\n", import.path));
+    let imports = scope.imports().iter().map(|import| format!("import {import};\n"));
     imports.chain(members.lines().map(|line| format!("{}\n", line.strip_prefix("    ").unwrap_or(line)))).collect()
 }
 
 /// The statements that make the beans of a graph's block. It is empty for any other block.
 pub fn render_wiring(index: &ClassIndex, package: &str, block: &Block) -> String {
     let BlockKind::Graph(graph) = &block.kind else { return String::new() };
-    wiring::graph_method(&mut Scope::new(index, &Style::new(Framework::Jupiter, 8), package, ""), block, graph).0
+    wiring::graph_method(&mut Scope::new(index, &Style::new(Framework::Jupiter, 8), package, ""), block, graph, true).0
 }

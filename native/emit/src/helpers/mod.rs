@@ -215,7 +215,7 @@ pub fn render_blocks(index: &mockless_index::ClassIndex, package: &str, class_na
     let declarations: String =
         block.declarations.iter().map(|code| format!("\n{}", block_text::declaration(scope, code))).collect();
     let (body, declarations) = match &block.kind {
-        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph),
+        BlockKind::Graph(graph) => wiring::graph_method(scope, block, graph, false),
         _ => (block_text::print(scope, &files::in_worker(block), block), declarations),
     };
     let method = Signature::of(scope, block, &(0..block.params.len()).collect::<Vec<_>>(), "public static", true)

@@ -26,12 +26,13 @@ pub fn use_spring_test(scope: &mut Scope, block: &Arc<Block>) -> bool {
 }
 
 /// The body of a method that makes a graph's beans, and the helpers that it calls. It returns them all in an array,
-/// unless the block is declared to return the first one.
-pub(super) fn graph_method(scope: &mut Scope, block: &Block, graph: &Graph) -> (String, String) {
+/// unless the block is declared to return the first one. An example sets fields as a test would.
+pub(super) fn graph_method(scope: &mut Scope, block: &Block, graph: &Graph, is_example: bool) -> (String, String) {
     let mut helpers = Helpers { all: Vec::new(), members: Members::default() };
     for statement in &graph.program.statements {
         if let OpKind::Block(called) = &statement.op.kind
             && !is_inlined(called)
+            && !(is_example && use_spring_test(scope, called))
             && helpers.all.iter().all(|helper| helper.block != *called)
         {
             helpers.add(scope, called, &[], "");

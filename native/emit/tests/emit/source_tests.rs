@@ -77,3 +77,18 @@ fn a_set_up_that_the_class_runs_already_is_not_added_again() {
     assert_eq!(source.matches("opened++").count(), 1, "{source}");
     assert!(source.find("int opened") < source.find("void opens"), "{source}");
 }
+
+#[test]
+fn a_helper_is_shared_though_one_that_it_calls_had_to_be_renamed() {
+    let helpers = "static int twice() { return 2 * size(); } static int size() { return 2; }";
+    let tests = [
+        written("", "opens", "assertEquals(1, size());", "static int size() { return 1; }"),
+        written("", "doubles", "assertEquals(4, twice());", helpers),
+        written("", "adds", "assertEquals(5, twice() + 1);", helpers),
+    ];
+
+    let source = rendered(&tests, None).source;
+
+    assert_eq!(PROJECT.run(&source), 3, "{source}");
+    assert_eq!(source.matches("static int").count(), 3, "{source}");
+}
