@@ -118,7 +118,7 @@ fn each_poor_test_gets_its_code_with_a_place_and_a_next_step() {
     let alert = alerts.as_array().unwrap().iter().find(|alert| alert["ruleId"] == "sleeps").unwrap();
     assert_eq!(alert["locations"][0]["physicalLocation"]["region"]["startLine"], line_of("Thread.sleep"));
     assert!(alerts.as_array().unwrap().iter().any(|alert| alert["ruleId"] == "not-judged"), "{alerts:#}");
-    assert!(printed.ends_with("Checked 40 tests: 1 clean, 37 with problems, 2 not judged.\n"), "{printed}");
+    assert!(printed.ends_with("Checked 53 tests: 2 clean, 49 with problems, 2 not judged.\n"), "{printed}");
 }
 
 #[test]
@@ -174,6 +174,29 @@ fn the_test_that_another_needs_or_suffers_from_is_named_in_each_framework() {
         assert_eq!(test(&report, "c_stillHoldsTea")["dependsOn"], json!(["shop.OrderTest#b_takesTea"]));
         assert_eq!(test(&report, "c_stillHoldsTea")["passesAlone"], false);
     }
+}
+
+#[test]
+fn no_test_is_blamed_for_what_the_set_up_of_all_leaves_behind() {
+    let source = "package shop;
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+class CountTest {
+    static int count;
+    Cart cart;
+    @BeforeEach void makeCart() { cart = new Cart(\"bob\" + ++count, null); }
+    // polluted
+    @Test void getOwner() { assertEquals(\"bob1\", cart.getOwner()); }
+    //
+    @Test void light() { assertEquals(4, cart.shipping(1)); }
+    //
+    @Test void heavy() { assertEquals(9, cart.shipping(2000)); }
+}";
+    let mut project = shop(Junit::Jupiter.jars(), &[("CountTest", source)]);
+
+    let (report, _) = check(&mut project, &[]).unwrap();
+
+    assert_codes_as_marked(source, &report);
 }
 
 #[test]

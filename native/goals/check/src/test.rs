@@ -31,6 +31,16 @@ pub struct Reading {
     pub subjects: Vec<Subject>,
     /// Whether passing with every one of the subjects emptied would be a fault, and not the very behaviour.
     pub must_notice_emptying: bool,
+    /// Whether its name says that the outcome is nothing, or that the input gives the method nothing to do.
+    pub announces_nothing: bool,
+    /// Whether each assertion is in a loop, a branch or a callback.
+    pub asserts_conditionally: bool,
+    /// Whether it has a `try` or a callback, from which a failure might not get out.
+    pub may_lose_failures: bool,
+    /// Whether its name, or those of its subjects, say that the input is only checked.
+    pub is_about_validating: bool,
+    /// The names of the variables that its fixtures write.
+    pub written_by_fixtures: Vec<String>,
     /// Whether it has no assertion, and does not say that not throwing is its point.
     pub is_silent: bool,
     pub asserts: bool,

@@ -144,18 +144,33 @@ fn emptiness(test: &Test, ran: &Ran, emptied: &[Emptied]) -> Option<Problem> {
         return Some(Code::AssertionsNotRun.at(file, *line, "It passes without reaching this or any other assertion."));
     }
     let noticed = emptied.iter().find(|it| it.passes == Some(false));
-    let unnoticed = emptied.iter().find(|it| it.passes == Some(true) && it.has_effect);
+    let unnoticed = emptied.iter().find(|it| {
+        it.passes == Some(true)
+            && (it.has_effect || (it.is_called && !reading.announces_nothing && !reading.expects_exception))
+    });
     if reading.is_silent {
         // A method that only validates has nothing to show but that it does not throw.
-        let only_validates =
-            !emptied.is_empty() && emptied.iter().all(|it| it.is_called && !it.has_effect && it.is_void);
+        let only_validates = reading.is_about_validating
+            && !emptied.is_empty()
+            && emptied.iter().all(|it| it.is_called && !it.has_effect && it.is_void);
         return (!only_validates).then(|| test.problem(Code::NoAssertion, "It asserts nothing."));
+    }
+    if let Some(Emptied { method, .. }) =
+        emptied.iter().find(|it| it.skips_assertions && reading.first_assertion.is_some())
+    {
+        let message = format!("If {method} returns nothing, it passes without reaching an assertion.");
+        return Some(test.problem(Code::PassesEmptied, message));
     }
     if noticed.is_some() || !reading.must_notice_emptying || emptied.iter().any(|it| it.passes.is_none()) {
         return None;
     }
-    if let Some(Emptied { method, .. }) = unnoticed {
-        return Some(test.problem(Code::PassesEmptied, format!("It passes with the body of {method} emptied.")));
+    if let Some(Emptied { method, returns_empty, .. }) = unnoticed {
+        let message = if *returns_empty {
+            format!("It passes when {method} returns an empty result.")
+        } else {
+            format!("It passes with the body of {method} emptied.")
+        };
+        return Some(test.problem(Code::PassesEmptied, message));
     }
     let missed = emptied.first().filter(|_| emptied.iter().all(|it| !it.is_called))?;
     Some(test.problem(Code::PassesEmptied, format!("Its exception comes before {} is called.", missed.method)))

@@ -56,6 +56,7 @@ pub struct Test {
 
 /// One run of some tests, in their order. The JDK's settings are put back after it.
 #[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Run<'a> {
     pub scope: Scope,
     /// Whether the scope gets a new class loader first, and so new static state.
@@ -74,6 +75,10 @@ pub struct Run<'a> {
     pub emptied: &'a [String],
     /// The methods whose effects are noted, if none is emptied.
     pub watched: &'a [String],
+    /// Whether an emptied method returns an empty text or collection in place of `null`.
+    pub returns_empty: bool,
+    /// Whether each assertion of a library fails.
+    pub fails_assertions: bool,
     pub variation: Option<Variation>,
     pub scenario: Option<Scenario>,
 }
@@ -142,6 +147,8 @@ pub struct Ran {
     pub entered: bool,
     /// Whether a watched method returned more than null, zero or false, or changed its receiver or an argument.
     pub had_effect: bool,
+    /// Whether a watched method returned a text or collection that is not empty.
+    pub gave_content: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -16,6 +16,18 @@ import org.junit.jupiter.api.*;
 class PoorTest {
     private final Cart cart = new Cart("tim", new Tariff(5));
 
+    private static void leniently(Runnable step) {
+        try {
+            step.run();
+        } catch (AssertionError e) {
+            System.err.println(e.getMessage());
+        }
+    }
+
+    private void assertShipping(int price, int grams) {
+        assertEquals(price, cart.shipping(grams));
+    }
+
     // fails
     @Test
     void wrongTotal() {
@@ -279,6 +291,109 @@ class PoorTest {
     void shippingBesideTheRoot() {
         assertTrue(Files.isDirectory(Path.of("/")));
         assertEquals(4, cart.shipping(11));
+    }
+
+    // swallowed-failure
+    @Test
+    void catchesItsOwnFail() {
+        try {
+            cart.add("");
+            fail("it needs a name");
+        } catch (Throwable e) {
+            assertTrue(e.getMessage().contains("name"));
+        }
+    }
+
+    // swallowed-failure
+    @Test
+    void givesUpEarly() {
+        int quantity;
+        try {
+            quantity = cart.quantity("3");
+        } catch (RuntimeException e) {
+            return;
+        }
+        assertEquals(3, quantity);
+    }
+
+    // swallowed-failure
+    @Test
+    void assertsThroughALenientHelper() {
+        leniently(() -> assertEquals(4, cart.shipping(12)));
+    }
+
+    // passes-emptied
+    @Test
+    void holdsTellsItemsApart() {
+        cart.add("tea");
+        assertFalse(cart.holds("jam"));
+    }
+
+    // passes-emptied
+    @Test
+    void everyItemIsTea() {
+        cart.add("tea");
+        for (String item : cart.items()) {
+            assertEquals("tea", item);
+        }
+    }
+
+    // passes-emptied
+    @Test
+    void itemsDoNotIncludeJam() {
+        cart.add("tea");
+        assertFalse(cart.items().contains("jam"));
+    }
+
+    // passes-emptied
+    @Test
+    void removeTakesJamOut() {
+        cart.add("tea");
+        cart.remove("jam");
+        assertEquals(List.of("tea"), cart.items());
+    }
+
+    // no-assertion
+    @Test
+    void removesJam() {
+        cart.remove("jam");
+    }
+
+    // weak-assertion
+    @Test
+    void labelNamesTheOwner() {
+        assertTrue(cart.label().contains(":"));
+    }
+
+    // weak-assertion
+    @Test
+    void shippingCosts() {
+        assertTrue(cart.shipping(13) > 0);
+    }
+
+    // duplicate
+    @Test
+    void copyThroughAHelper() {
+        assertShipping(9, 3000);
+    }
+
+    // sleeps
+    @Test
+    void pollsForTheTotal() throws Exception {
+        cart.add("tea");
+        int tries = 0;
+        while (cart.total() == 0 && tries++ < 3) {
+            Thread.sleep(5);
+        }
+        assertEquals(5, cart.total());
+    }
+
+    //
+    @Test
+    void failureOfTheTariffGetsOut() {
+        Tariff broken = mock(Tariff.class);
+        when(broken.price()).thenThrow(new IllegalStateException());
+        assertThrows(IllegalStateException.class, () -> new Cart("tim", broken).total());
     }
 
     // not-judged

@@ -56,6 +56,10 @@ pub struct Emptied {
     pub is_called: bool,
     pub has_effect: bool,
     pub is_void: bool,
+    /// Whether it took an empty result, and not `null`, to let the test pass.
+    pub returns_empty: bool,
+    /// Whether the test then passed without reaching an assertion.
+    pub skips_assertions: bool,
 }
 
 impl<'a> Bench<'a> {

@@ -1,12 +1,14 @@
-//! Runs each test with its method under test emptied, and watches what the real method does.
+//! Runs each test with its method under test emptied, and watches what the real method does. Runs it with its
+//! assertions failing, too.
 
 use mockless_jvm::check::CheckJvm;
-use mockless_jvm::check::wire::{Ending, Run};
+use mockless_jvm::check::wire::{Ending, Ran, Run};
 use mockless_model::{ClassName, Origin};
 use mockless_project::EngineError;
 
 use super::alone::NotJudged;
 use super::bench::{Bench, Emptied, step_limit};
+use crate::problem::Code;
 use crate::test::Subject;
 
 pub fn run(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), EngineError> {
@@ -17,6 +19,21 @@ pub fn run(bench: &Bench, jvm: &mut CheckJvm, class: &[usize]) -> Result<(), Eng
             let emptied = try_emptied(bench, jvm, test, subject, fresh)?;
             bench.note(test, |later| later.emptied.push(emptied));
         }
+        try_failing(bench, jvm, test)?;
+    }
+    Ok(())
+}
+
+fn try_failing(bench: &Bench, jvm: &mut CheckJvm, test: usize) -> Result<(), EngineError> {
+    let reading = &bench.tests[test].reading;
+    if !reading.may_lose_failures || reading.problems.iter().any(|it| it.code == Code::SwallowedFailure) {
+        return Ok(());
+    }
+    let ran =
+        jvm.run(&Run { direct: true, fails_assertions: true, ..bench.repeat_of(test) }, bench.timeout(&[test]))?;
+    if ran.is_ok_and(|ran| ran.asserted && ran.outcomes[0].ending == Ending::Passed) {
+        let message = "It passes even when its assertions fail.";
+        bench.blame(test, bench.tests[test].problem(Code::SwallowedFailure, message));
     }
     Ok(())
 }
@@ -30,8 +47,15 @@ fn try_emptied(
 ) -> Result<Emptied, EngineError> {
     let methods = bodies(bench, test, subject);
     let is_void = methods.iter().all(|method| method.ends_with(")V"));
-    let mut emptied =
-        Emptied { method: subject.short_name(), passes: None, is_called: false, has_effect: false, is_void };
+    let mut emptied = Emptied {
+        method: subject.short_name(),
+        passes: None,
+        is_called: false,
+        has_effect: false,
+        is_void,
+        returns_empty: false,
+        skips_assertions: false,
+    };
     if methods.is_empty() {
         return Ok(emptied);
     }
@@ -51,9 +75,18 @@ fn try_emptied(
     (emptied.is_called, emptied.has_effect) = (watched.entered, watched.had_effect);
     let run = Run { fresh: needs_fresh_classes, emptied: &methods, steps: step_limit(watched.steps), ..plain };
     // A test that hangs without the method has noticed that, too.
-    let ran = jvm.run(&run, bench.timeout(&[test]))?;
-    let passes = ran.is_ok_and(|ran| ran.outcomes[0].ending == Ending::Passed && !ran.over_budget);
-    emptied.passes = Some(passes).filter(|_| watched.entered || bench.tests[test].reading.expects_exception);
+    let mut pass = |run: &Run| -> Result<Option<Ran>, EngineError> {
+        let ran = jvm.run(run, bench.timeout(&[test]))?.ok();
+        Ok(ran.filter(|ran| ran.outcomes[0].ending == Ending::Passed && !ran.over_budget))
+    };
+    let mut passed = pass(&run)?;
+    let is_conditional = bench.tests[test].reading.asserts_conditionally;
+    if passed.is_none() && (watched.gave_content || (is_conditional && !is_void)) {
+        passed = pass(&Run { returns_empty: true, ..run })?.filter(|ran| watched.gave_content || !ran.asserted);
+        emptied.returns_empty = passed.is_some();
+    }
+    emptied.skips_assertions = watched.asserted && passed.as_ref().is_some_and(|ran| !ran.asserted);
+    emptied.passes = Some(passed.is_some()).filter(|_| watched.entered || bench.tests[test].reading.expects_exception);
     Ok(emptied)
 }
 

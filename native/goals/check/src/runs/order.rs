@@ -191,7 +191,12 @@ fn explain_victim(
     bench.blame(victim, bench.problem(victim, Code::Polluted, failure, message));
     if let [polluter] = culprits[..] {
         let left = bench.alone[polluter].ran.as_ref().and_then(|ran| ran.left_state.as_ref());
-        let how = left.map_or_else(String::new, |change| format!(" It {change}."));
+        let written = &bench.tests[polluter].reading.written_by_fixtures;
+        let is_of_fixture = left.is_some_and(|it| written.iter().any(|name| it.ends_with(&format!(".{name}"))));
+        if is_of_fixture && fails_after_neighbours(bench, jvm, polluter, victim)? {
+            return Ok(());
+        }
+        let how = left.filter(|_| !is_of_fixture).map_or_else(String::new, |change| format!(" It {change}."));
         let message = format!("{} fails after it.{how}", bench.tests[victim].short_name());
         bench.blame(polluter, bench.tests[polluter].problem(Code::Pollutes, message));
         if !polluters.contains(&polluter) {
@@ -199,6 +204,27 @@ fn explain_victim(
         }
     }
     Ok(())
+}
+
+/// Whether other tests of the polluter's class fail the victim as well, so that the fixture which they share is the cause.
+fn fails_after_neighbours(
+    bench: &Bench,
+    jvm: &mut CheckJvm,
+    polluter: usize,
+    victim: usize,
+) -> Result<bool, EngineError> {
+    const MOST_NEIGHBOURS: usize = 3;
+    let is_neighbour = |&test: &usize| {
+        ![polluter, victim].contains(&test)
+            && bench.tests[test].class == bench.tests[polluter].class
+            && bench.alone[test].passes()
+    };
+    for other in (0..bench.tests.len()).filter(is_neighbour).take(MOST_NEIGHBOURS) {
+        if !ends_after(bench, jvm, &[other], victim, Ending::Failed)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Halves the series for as long as the test still ends so after one half.

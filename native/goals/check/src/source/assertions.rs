@@ -17,6 +17,12 @@ const ABOUT_SAMENESS: &str = "reflexive reflexivity itself self equals equality 
 const ABOUT_SIZE: &str = "size sizes count counts length number many empty one two three single all";
 const ABOUT_TYPE: &str = "type types instance instanceof class implements serializable kind";
 const ABOUT_DIFFERENCE: &str = "not no never differ differs different changes hash hashcode";
+const ABOUT_SIGNS: &str =
+    "starts ends prefix suffix sign separator delimiter newline line quote quotes bracket brackets";
+const ABOUT_BOUNDS: &str = "positive negative greater more least above after larger higher longer minimum bound range";
+const ABOUT_PRESENCE: &str = "present exists valid accept accepts accepted allows";
+/// A literal of punctuation that is no longer than this, with its quotes, says next to nothing about a text.
+const LONGEST_SCRAP: usize = 5;
 const BROAD_EXCEPTIONS: &str = "Exception Throwable RuntimeException";
 
 pub fn read(body: &Body, reading: &mut Reading) {
@@ -82,6 +88,43 @@ pub fn read(body: &Body, reading: &mut Reading) {
         && !body.says(ABOUT_DIFFERENCE)
     {
         reading.problems.push(only("that a value is not one certain other"));
+    } else if all(&|site, it| {
+        is_not_null(site, it) || is_not_empty(site, it) || is_of_type(it) || is_loose(body, site, it)
+    }) && telling.iter().any(|(site, it)| is_loose(body, *site, it))
+    {
+        reading.problems.push(only("what many a wrong result has too"));
+    }
+}
+
+/// Whether it asks only for a sign of a text, for a lower bound, or that something is present, and the name does not say so.
+fn is_loose(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    let Some(actual) = assertion.actual.map(|it| resolved(site.at(it)).node) else { return false };
+    let is_scrap = |text: Node| {
+        let letters = text.text().replace("\\n", "").chars().filter(|it| it.is_alphanumeric()).count();
+        text.is(Kind::Str) && letters == 0 && text.text().len() <= LONGEST_SCRAP && !body.says(ABOUT_SIGNS)
+    };
+    let is_amount = |value: Node| {
+        let compares = sources(site.at(value)).iter().any(|it| it.name().to_lowercase().contains("compar"));
+        !compares && !body.says(ABOUT_BOUNDS)
+    };
+    let is_of_jdk = site.facts.method(actual).is_some_and(|it| it.class.origin == Origin::Jdk);
+    let expects = |start: &str| assertion.expectation.starts_with(start);
+    match assertion.check {
+        _ if assertion.links.len() > 1 => false,
+        Check::Describes if expects("contains(") || assertion.expectation.ends_with("...") => {
+            assertion.expected.is_some_and(is_scrap)
+        }
+        Check::Describes if expects("positive") || expects("more than 0") => is_amount(actual),
+        Check::True if actual.is(Kind::Binary) => {
+            matches!(actual.operator(), ">" | ">=")
+                && actual.child(Role::Right).is_some_and(|it| it.is(Kind::Integer))
+                && actual.child(Role::Left).is_some_and(is_amount)
+        }
+        Check::True if is_of_jdk && actual.name() == "isPresent" => !body.says(ABOUT_PRESENCE),
+        Check::True if is_of_jdk && actual.name() == "endsWith" => actual.arguments().all(is_scrap),
+        Check::Unknown if expects("isPresent()") => !body.says(ABOUT_PRESENCE),
+        Check::Unknown => expects("isNotBlank()"),
+        _ => rules_out_one_value(body, site, assertion) && !body.says(ABOUT_DIFFERENCE),
     }
 }
 

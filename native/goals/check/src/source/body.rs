@@ -12,7 +12,7 @@ use crate::problem::{Code, Problem};
 
 /// The words by which a test's name or comment says that it is only to get through.
 const NOT_THROWING: &str = "throw throws throwing thrown exception exceptions npe crash crashes fail fails failing \
-    failure error errors overflow hang hangs accept accepts accepted allow allows allowed tolerates survives loads \
+    failure error errors overflow hang hangs accept accepts accepted allow allows allowed tolerates survives context \
     compiles noop safe safely terminates ok issue bug regression";
 
 /// How the names of methods start that check something, whoever has written them.

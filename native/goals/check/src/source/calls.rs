@@ -25,9 +25,7 @@ const WAYS_IN: [&str; 7] = [
 
 pub fn read(body: &Body, reading: &mut Reading) {
     let calls = || body.code().filter(|site| site.node.is(Kind::Call));
-    // A sleep in a loop polls for an event, and so ends when that has come.
-    let polls = |site: &Site| site.node.ancestors().any(|outer| matches!(outer.kind(), Kind::While | Kind::Do));
-    if let Some(sleep) = calls().find(|site| is_sleep(*site) && !polls(site)) {
+    if let Some(sleep) = calls().find(|site| is_sleep(*site)) {
         reading.problems.push(problem_at(sleep, Code::Sleeps, format!("It calls {}.", quoted(sleep.node))));
     }
     let opens = calls().any(|site| has_word("setAccessible trySetAccessible", site.node.name()));
@@ -51,13 +49,22 @@ pub fn read(body: &Body, reading: &mut Reading) {
     }
 
     let fixtures = || body.trace.fixtures.iter().flat_map(|fixture| fixture.node.subtree());
+    let writes = fixtures().filter(|node| matches!(node.kind(), Kind::Assign | Kind::Update));
+    let targets = writes
+        .filter_map(|write| write.child(Role::Left).unwrap_or(write).subtree().filter(|it| it.is(Kind::Name)).last());
+    reading.written_by_fixtures = targets.map(|name| name.text().to_owned()).collect();
     let sets = |node: Node| node.is(Kind::Call) && has_word(SETTERS, node.name());
     reading.changes_settings = calls().any(|site| sets(site.node));
     let called = body.trace.calls.iter().filter(|call| call.callee == Callee::Project);
     let called = called.filter_map(|call| Some(call.class.as_ref()?.local().to_owned()));
     reading.calls_without_fixture = called.filter(|class| fixtures().all(|node| node.text() != class)).collect();
     reading.reach = reach(body);
-    for mock in body.trace.mocks.iter().filter(|mock| !mock.is_partial) {
+    // A real object cannot be told to fail.
+    let stubs = |names: &str| calls().any(|site| has_word(names, site.node.name()));
+    let only_fails = body.trace.mocks.len() == 1
+        && stubs("doThrow thenThrow willThrow")
+        && !stubs("doReturn thenReturn willReturn doAnswer thenAnswer willAnswer");
+    for mock in body.trace.mocks.iter().filter(|mock| !mock.is_partial && !only_fails) {
         let class =
             mock.class.as_deref().map(ClassName::new).filter(|it| reading.mocks.iter().all(|known| known.class != *it));
         if let Some((class, (file, line))) = class.zip(mock.place.rsplit_once(':')) {
@@ -71,6 +78,11 @@ fn is_sleep(call: Site) -> bool {
     match owner {
         Some("java/lang/Thread" | "java/util/concurrent/TimeUnit") => call.node.name() == "sleep",
         Some("java/util/concurrent/locks/LockSupport") => call.node.name() == "parkNanos",
+        // Nobody else has a latch that is made on the spot, and a `wait` outside a loop waits for no condition.
+        Some("java/util/concurrent/CountDownLatch") => call.node.child(Role::Object).is_some_and(|it| it.is(Kind::New)),
+        Some("java/lang/Object") if call.node.name() == "wait" => {
+            call.node.arguments().next().is_some() && !call.node.ancestors().any(|outer| outer.is(Kind::While))
+        }
         _ => call.node.name() == "sleepUninterruptibly",
     }
 }

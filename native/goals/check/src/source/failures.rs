@@ -1,6 +1,6 @@
 //! Finds the places where a failure would not reach the test framework.
 
-use mockless_java::assertion::Check;
+use mockless_java::assertion::{Check, Strength};
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node, Role};
 use mockless_profile::{Callee, Site};
@@ -11,6 +11,9 @@ use crate::problem::Code;
 use crate::test::Reading;
 
 const CATCH_FAILURES: &str = "AssertionError AssertionFailedError ComparisonFailure Error Throwable";
+/// The calls with which a handler only tells of a failure, or has the test skipped.
+const ONLY_TELLING: &str = "printStackTrace println print printf format getMessage getCause getClass getName \
+    getSimpleName toString getLogger log trace debug fine info warn warning error severe abort assumeTrue assumeNoException";
 
 pub fn read(body: &Body, reading: &mut Reading) {
     for statement in body.code().filter(|site| site.node.is(Kind::Try)) {
@@ -20,6 +23,12 @@ pub fn read(body: &Body, reading: &mut Reading) {
             }
         }
     }
+    reading.may_lose_failures = !body.assertions.is_empty()
+        && body.code().any(|site| match site.node.kind() {
+            Kind::Try => true,
+            Kind::Lambda | Kind::MethodRef => !site.node.ancestors().any(|it| it.name().starts_with("assert")),
+            _ => site.node.is(Kind::New) && site.node.text().ends_with('}'),
+        });
     let in_thread = |(site, _): &(Site, _)| site.node.ancestors().any(starts_thread);
     if let Some((first, _)) = body.assertions.first().filter(|_| body.assertions.iter().all(in_thread))
         && !body.has_other_checks()
@@ -44,12 +53,13 @@ fn swallowed(body: &Body, statement: Site, handler: Node) -> Option<String> {
     let after = || method.subtree().filter(|node| node.id > handler.id && !statement.node.contains(node.id));
 
     // A handler that keeps the exception, or notes that it ran, leaves the verdict to the code after it.
-    let is_printing = |call: Node| {
-        has_word("printStackTrace println print printf getMessage toString log warn info debug error", call.name())
-    };
+    let is_printing = |call: Node| has_word(ONLY_TELLING, call.name());
+    // `catch (…) { return; } fail();` expects the exception.
+    let fails_later = after().any(is_failure)
+        || body.assertions.iter().any(|(at, it)| marks_unreachable(*at, it) && after().any(|later| later == at.node));
     let passes_it_on = handling.subtree().any(|node| match node.kind() {
-        Kind::Assign | Kind::Update | Kind::Continue | Kind::Break => true,
-        Kind::Return => node.first().is_some() || after().any(|later| checks(later) || is_failure(later)),
+        Kind::Assign | Kind::Update | Kind::Break => true,
+        Kind::Return | Kind::Continue => node.first().is_some() || fails_later,
         Kind::Call => !is_printing(node) && !checks(node) && !node.ancestors().any(checks),
         _ => false,
     });
@@ -64,13 +74,24 @@ fn swallowed(body: &Body, statement: Site, handler: Node) -> Option<String> {
             return Some(format!("It catches {caught}, and so its own failed assertions."));
         }
     }
+    // Only a look at the class, or at the whole message, tells the code's exception from that of `fail()`.
+    let tells_apart = handling.subtree().any(|node| node.is(Kind::InstanceOf) || node.is(Kind::ClassLiteral))
+        || within(handling)
+            .any(|(_, it)| it.check == Check::Equals || it.strength == Strength::Exact && it.check == Check::Relates);
+    if types.iter().any(|class| has_word(CATCH_FAILURES, class)) && fails(tried) && !tells_apart {
+        return Some(format!("It catches {caught}, and so its own `fail()`."));
+    }
     let expects_it = within(tried).any(|(_, it)| it.check == Check::Throws) && fails(tried);
     let is_acting = |site: &Site| site.path == statement.path && tried.contains(site.node.id);
     let mut acts = body.trace.calls.iter().filter(|call| call.callee == Callee::Project && is_acting(&call.site));
     if expects_it || fails(tried) || !acts.any(|call| call.name != "close") || types == ["InterruptedException"] {
         return None;
     }
-    if within(tried).next().is_some() && !handler_checks {
+    let leaves = handling.subtree().any(|node| {
+        matches!(node.kind(), Kind::Return | Kind::Continue)
+            || has_word("abort assumeTrue assumeNoException", node.name())
+    });
+    if (within(tried).next().is_some() && !handler_checks) || (leaves && after().any(checks)) {
         return Some(format!("If the code throws {caught}, the assertions are skipped and the test passes."));
     }
     // The exception may be only a step on the way to what the test asserts afterwards, or in its caller.

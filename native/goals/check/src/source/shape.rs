@@ -20,12 +20,14 @@ pub fn twins(tests: &[(&FoundTest, bool)], generated_suffix: &str) -> Vec<Option
     let (mut firsts, mut twins) = (BTreeMap::new(), vec![None; tests.len()]);
     for position in order {
         let (test, method) = (tests[position].0, tests[position].0.method);
-        // A test with parameters gets its values from elsewhere.
-        if test.is_disabled || method.node.parameter_names().next().is_some() {
+        // A parameterised test gets its values from elsewhere. A plain one may be given a temporary folder.
+        let is_plain = method.node.annotations().any(|(_, it)| it.text() == "@Test");
+        if test.is_disabled || (!is_plain && method.node.parameter_names().next().is_some()) {
             continue;
         }
         let Some(body) = method.node.child(Role::Body).filter(|body| body.first().is_some()) else { continue };
         let mut shape = Shape::new(method);
+        shape.helpers = test.trace().helpers.iter().filter(|it| it.path == method.path).map(|it| it.node).collect();
         let annotations = method.node.annotations().filter(|(name, _)| !["DisplayName", "Order"].contains(name));
         annotations.map(|(_, annotation)| annotation).chain([body]).for_each(|part| shape.add(part, 0));
         let owner = (!stands_alone(test)).then_some((&test.root, &test.class));
@@ -117,17 +119,32 @@ struct Shape<'a> {
     locals: Vec<NodeId>,
     /// The messages of assertions, which change nothing.
     messages: Vec<NodeId>,
+    /// The methods of the same file whose code is written in place of their calls.
+    helpers: Vec<Node<'a>>,
+    /// What each parameter of those has been given.
+    arguments: BTreeMap<NodeId, Node<'a>>,
 }
 
 impl<'a> Shape<'a> {
     fn new(method: Site<'a>) -> Self {
-        Shape { method, text: String::new(), numbers_locals: true, locals: Vec::new(), messages: Vec::new() }
+        Shape {
+            method,
+            text: String::new(),
+            numbers_locals: true,
+            locals: Vec::new(),
+            messages: Vec::new(),
+            helpers: Vec::new(),
+            arguments: BTreeMap::new(),
+        }
     }
 
     fn add(&mut self, node: Node<'a>, depth: usize) {
         let node = node.without_parens();
         if let Some(value) = self.inlined(node).filter(|_| depth < DEEPEST) {
             return self.add(value, depth + 1);
+        }
+        if let Some(helper) = self.helper(node).filter(|_| depth < DEEPEST) {
+            return self.add_helper(helper, node, depth + 1);
         }
         if node.is(Kind::Call) {
             let read = assertion::read(node, assertion::framework_of(node.tree()));
@@ -137,6 +154,7 @@ impl<'a> Shape<'a> {
         let is_inlined = |it: Node<'a>| it.child(Role::Name).is_some_and(|name| self.is_used_once(it, name.id));
         match node.kind() {
             _ if self.messages.contains(&node.id) => {}
+            Kind::ExprStmt => node.children().for_each(|child| self.add(child, depth)),
             Kind::LocalDecl => {
                 let kept: Vec<Node> = node.children_of(Kind::Declarator).filter(|it| !is_inlined(*it)).collect();
                 kept.into_iter().for_each(|declarator| self.add(declarator, depth));
@@ -162,13 +180,35 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The helper that a call runs, if no overload makes that uncertain.
+    fn helper(&self, call: Node<'a>) -> Option<Node<'a>> {
+        let callee =
+            self.method.facts.method(call).filter(|_| call.is(Kind::Call) && call.child(Role::Object).is_none())?;
+        let mut named = self.helpers.iter().copied().filter(|it| it.name() == call.name());
+        let helper = named.next().filter(|_| named.next().is_none() && callee.class.origin == Origin::Test)?;
+        (helper.parameter_names().count() == call.arguments().count() && helper.child(Role::Body).is_some())
+            .then_some(helper)
+    }
+
+    fn add_helper(&mut self, helper: Node<'a>, call: Node<'a>, depth: usize) {
+        let outer = self.arguments.clone();
+        self.arguments.extend(helper.parameter_names().map(|name| name.id).zip(call.arguments()));
+        for statement in helper.child(Role::Body).into_iter().flat_map(Node::children) {
+            self.add(statement.first().filter(|_| statement.is(Kind::Return)).unwrap_or(statement), depth);
+        }
+        self.arguments = outer;
+    }
+
     fn local(&self, name: Node) -> Option<NodeId> {
         let is_declared = name.role() == Role::Name && name.parent().is_some_and(|it| it.is(Kind::Declarator));
         self.method.facts.local(name).or(is_declared.then_some(name.id))
     }
 
-    /// The value of a variable that is used just once, and so may as well be written in its place.
+    /// The argument for a helper's parameter, or the value of a variable that is used just once, and so may as well be written in its place.
     fn inlined(&self, name: Node<'a>) -> Option<Node<'a>> {
+        if let Some(argument) = self.method.facts.local(name).and_then(|declared| self.arguments.get(&declared)) {
+            return Some(*argument);
+        }
         let value = initial_value(self.method.at(name))?;
         let declared = self.method.facts.local(name).filter(|declared| *declared != name.id)?;
         self.is_used_once(value.parent()?, declared).then_some(value)

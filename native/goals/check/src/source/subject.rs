@@ -3,11 +3,11 @@
 use mockless_java::assertion::{Assertion, Check};
 use mockless_java::frameworks::has_word;
 use mockless_java::syntax::{Kind, Node};
-use mockless_model::Literal;
+use mockless_model::{Literal, Origin};
 use mockless_profile::{Callee, Site, TracedCall};
 
 use super::assertions::whole;
-use super::body::{Body, words_of};
+use super::body::{Body, is_named_like_a_check, words_of};
 use super::shape::{resolved, sources};
 use crate::test::{Reading, Subject};
 
@@ -19,13 +19,35 @@ const ABOUT_NO_CHANGE: &str = "not no never nothing unchanged unaffected untouch
     same keep keeps preserve preserves retain retains leave leaves ignore ignores ignored immutable immutability \
     unmodified still stay stays remain remains without doesnt dont cannot noop idempotent defensive copy clone twice";
 
+/// The words by which a name says that the answer is `false`, `null`, 0 or empty, or that there is nothing to act on.
+const ABOUT_NOTHING: &str = "false null nulls zero empty blank none non missing absent unknown invalid illegal bad wrong \
+    malformed unsupported unset undefined unrelated nonexistent negative reject rejects rejected refuse refuses deny \
+    denies denied disallow disallows fail fails failing failure skip skips skipped omit omits exclude excludes excluded \
+    different differs differ unequal mismatch other outside bounds beyond over past expired disabled off initial \
+    initially default new fresh already cleared equal isnt wont cant neither nor lacks too";
+const ABOUT_VALIDATING: &str = "valid validate validates validation legal check checks verify verifies passes permits";
+
 const ABOUT_A_RESULT: &str = "return returns gives yields computes produces correct correctly works";
 
 pub fn read(body: &Body, reading: &mut Reading) {
     let calls: Vec<&TracedCall> =
         body.trace.calls.iter().filter(|call| call.callee == Callee::Project && call.name != "new").collect();
     let named = named(body, &calls);
-    let chosen = if named.is_empty() { acts(body, &calls) } else { named };
+    let mut chosen = if named.is_empty() { acts(body, &calls) } else { named };
+    reading.asserts_conditionally =
+        !body.assertions.is_empty() && body.assertions.iter().all(|(site, _)| conditions(*site).next().is_some());
+    if let Some((first, _)) = body.assertions.first().filter(|_| reading.asserts_conditionally) {
+        let deciding: Vec<Node> = conditions(*first).flat_map(|it| sources(first.at(it))).collect();
+        let decides = |call: &&&TracedCall| call.site.path == first.path && deciding.contains(&call.site.node);
+        chosen.extend(calls.iter().rfind(decides));
+    }
+    let class = words_of(body.found.class.local().split_once('$').map_or("", |(_, nested)| nested));
+    reading.announces_nothing = body.says(ABOUT_NOTHING)
+        || body.says(ABOUT_NO_CHANGE)
+        || class.iter().any(|word| has_word(ABOUT_NOTHING, word))
+        || body.found.method.node.name().ends_with('0')
+        // Of a comparison, 0 is an answer like any other.
+        || chosen.iter().any(|call| call.name.starts_with("compare"));
     for call in chosen {
         let arguments = call.site.node.is(Kind::Call).then(|| call.site.node.arguments().count());
         let subject = call.class.clone().map(|class| Subject { class, name: call.name.to_owned(), arguments });
@@ -33,17 +55,42 @@ pub fn read(body: &Body, reading: &mut Reading) {
     }
     let is_excused = |subject: &Subject| {
         subject.name == "hashCode"
-            || body.assertions.iter().any(|(site, it)| holds_of_nothing(*site, it, &subject.name))
+            || body.assertions.iter().any(|(site, it)| {
+                compares_results(*site, &subject.name)
+                    || (reading.announces_nothing && holds_of_nothing(*site, it, &subject.name))
+            })
     };
     // `catch (…) { fail(); }` says no more than a test without it.
     let says_not_throwing =
         body.assertions.iter().any(|(site, _)| site.node.name() != "fail") && !body.says(ABOUT_A_RESULT);
     let may_pass = reading.subjects.len() > MOST_SUBJECTS
-        || body.says(ABOUT_NO_CHANGE)
+        || (body.says(ABOUT_NO_CHANGE) && !body.assertions.iter().all(|(site, it)| is_of_absence(*site, it)))
         || reading.subjects.iter().any(is_excused)
         || (body.only_gets_through() && (says_not_throwing || body.is_about_not_throwing()));
     reading.must_notice_emptying = !may_pass;
+    reading.is_about_validating =
+        body.says(ABOUT_VALIDATING) || reading.subjects.iter().all(|it| is_named_like_a_check(&it.name));
     reading.subjects.truncate(MOST_SUBJECTS);
+}
+
+/// The expressions that decide whether an assertion is reached: the heads of loops and branches, and what is iterated.
+fn conditions<'a>(assertion: Site<'a>) -> impl Iterator<Item = Node<'a>> {
+    let inner = assertion.node.id;
+    assertion.node.ancestors().flat_map(move |outer| {
+        let decides = matches!(outer.kind(), Kind::If | Kind::For | Kind::ForEach | Kind::While)
+            || (outer.is(Kind::Call) && has_word("forEach forEachRemaining ifPresent", outer.name()));
+        outer.children().filter(move |part| decides && part.id < inner && !part.contains(inner))
+    })
+}
+
+/// Whether it says only that a text or a collection of the JDK lacks something, as an empty one does.
+fn is_of_absence(site: Site, assertion: &Assertion) -> bool {
+    let question = assertion.actual.map(|it| resolved(site.at(it)).node);
+    let asks = question.is_some_and(|it| {
+        it.name().starts_with("contains") && site.facts.method(it).is_some_and(|it| it.class.origin == Origin::Jdk)
+    });
+    (assertion.check == Check::False && asks)
+        || (assertion.links.len() == 1 && assertion.expectation.starts_with("doesNotContain"))
 }
 
 /// The calls of the method that the test's name starts with, or else of all that it mentions.
@@ -93,15 +140,18 @@ fn acts<'c, 'a>(body: &Body, calls: &[&'c TracedCall<'a>]) -> Vec<&'c TracedCall
     acts
 }
 
-/// Whether an assertion expects of the method just what an emptied one gives, or compares two of its results.
-fn holds_of_nothing(site: Site, assertion: &Assertion, method: &str) -> bool {
-    let Some(actual) = assertion.actual else { return false };
+/// Whether an assertion compares two results of the method.
+fn compares_results(site: Site, method: &str) -> bool {
     let is_call = |node: &Node| node.is(Kind::Call) && node.name() == method;
     let is_use =
         |node: &&Node| is_call(node) || (node.is(Kind::MethodRef) && node.text().ends_with(&format!("::{method}")));
-    if sources(site.at(whole(site.node))).iter().filter(is_use).count() > 1 {
-        return true;
-    }
+    sources(site.at(whole(site.node))).iter().filter(is_use).count() > 1
+}
+
+/// Whether an assertion expects of the method just what an emptied one gives.
+fn holds_of_nothing(site: Site, assertion: &Assertion, method: &str) -> bool {
+    let Some(actual) = assertion.actual else { return false };
+    let is_call = |node: &Node| node.is(Kind::Call) && node.name() == method;
     let is_result = |operand: Node| is_call(&resolved(site.at(operand)).node);
     let is_default = |operand: Node| match resolved(site.at(operand)).node.literal() {
         Some(Literal::Null | Literal::Boolean(false)) => true,

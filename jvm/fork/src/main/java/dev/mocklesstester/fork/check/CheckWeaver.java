@@ -46,7 +46,8 @@ final class CheckWeaver {
         return weave(original, (owner, method) -> {
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (isAssertion(instruction)) {
-                    method.instructions.insertBefore(instruction, call("asserts", "()V"));
+                    method.instructions.insertBefore(
+                            instruction, call(isOfLibrary(instruction) ? "assertsInLibrary" : "asserts", "()V"));
                 }
             }
         });
@@ -77,6 +78,12 @@ final class CheckWeaver {
         }
         String name = instruction instanceof MethodInsnNode ? ((MethodInsnNode) instruction).name : "";
         return name.startsWith("assert") || name.startsWith("verify");
+    }
+
+    private static boolean isOfLibrary(AbstractInsnNode assertion) {
+        return assertion instanceof MethodInsnNode
+                && ((MethodInsnNode) assertion)
+                        .owner.matches("(junit|org/(junit|testng|assertj|hamcrest)|com/google/common/truth)/.*");
     }
 
     /** The size of a hash table decides the order in which it iterates. */
@@ -131,7 +138,15 @@ final class CheckWeaver {
         code.loadArgArray();
         entry.instructions.add(call("enter", "(Ljava/lang/Object;[Ljava/lang/Object;)Z"));
         code.visitJumpInsn(Opcodes.IFEQ, body);
-        EmptiedBody.returnAtOnce(method, isFluent, new InstructionAdapter(entry));
+        Type result = Type.getReturnType(method.desc);
+        if (!isFluent && result.getSort() >= Type.ARRAY && Checked.canBeEmpty(result.getInternalName())) {
+            code.push(result.getInternalName());
+            entry.instructions.add(call("nothing", "(Ljava/lang/String;)Ljava/lang/Object;"));
+            code.checkCast(result);
+            code.returnValue();
+        } else {
+            EmptiedBody.returnAtOnce(method, isFluent, new InstructionAdapter(entry));
+        }
         entry.visitLabel(body);
         // A class from before Java 6 has no frames. The nop keeps ours off the offset of the method's first one.
         if ((owner.version & 0xFFFF) >= Opcodes.V1_6) {

@@ -40,6 +40,8 @@ final class Command {
         Integer mutant;
         Set<String> emptied;
         Set<String> watched;
+        boolean returnsEmpty;
+        boolean failsAssertions;
         Variation variation;
         Answers scenario;
     }

@@ -47,6 +47,7 @@ final class Reply {
         boolean asserted;
         boolean entered;
         boolean hadEffect;
+        boolean gaveContent;
     }
 
     static final class Outcome {

@@ -95,6 +95,8 @@ final class TestRuns {
             StaticState.begin();
         }
         Checked.begin(run.emptied.isEmpty() ? run.watched : run.emptied, !run.emptied.isEmpty());
+        Checked.returnsEmpty = run.returnsEmpty;
+        Checked.failsAssertions = run.failsAssertions;
         MutantSwitch.takeInfected();
         MutantSwitch.activate(run.mutant == null ? MutantSwitch.NONE : run.mutant);
         Steps.grant(run.steps > 0 ? run.steps : UNLIMITED_STEPS);
@@ -111,6 +113,7 @@ final class TestRuns {
         ran.asserted = Checked.hasAsserted;
         ran.entered = Checked.hasEntered;
         ran.hadEffect = Checked.hasHadEffect;
+        ran.gaveContent = Checked.hasGivenContent;
         Checked.begin(Set.of(), false);
         if (run.records) {
             ran.probes.putAll(classes.coverage.takeHits());

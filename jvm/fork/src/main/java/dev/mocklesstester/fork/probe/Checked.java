@@ -1,10 +1,19 @@
 package dev.mocklesstester.fork.probe;
 
 import dev.mocklesstester.fork.snapshot.StateHash;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What woven code asks and tells while {@code check} runs a test: whether the method under test is emptied, whether it
@@ -24,6 +33,32 @@ public final class Checked {
     /** Whether a watched method has returned more than null, zero or false, or has changed an object of its call. */
     public static volatile boolean hasHadEffect;
 
+    /** Whether a watched method has returned a text, collection or the like that is not empty. */
+    public static volatile boolean hasGivenContent;
+
+    /** Whether an emptied method returns an empty text, collection or the like in place of null. */
+    public static volatile boolean returnsEmpty;
+
+    /** Whether each assertion of a library fails, which shows if a failure would reach the test framework. */
+    public static volatile boolean failsAssertions;
+
+    private static final Map<String, Supplier<Object>> EMPTY = new HashMap<>();
+
+    static {
+        EMPTY.put("java/lang/String", String::new);
+        EMPTY.put("java/lang/Iterable", ArrayList::new);
+        EMPTY.put("java/util/Collection", ArrayList::new);
+        EMPTY.put("java/util/List", ArrayList::new);
+        EMPTY.put("java/util/Set", HashSet::new);
+        EMPTY.put("java/util/Map", HashMap::new);
+        EMPTY.put("java/util/Optional", Optional::empty);
+        EMPTY.put("java/util/Iterator", Collections::emptyIterator);
+        EMPTY.put("java/util/stream/Stream", Stream::empty);
+        EMPTY.put("[Ljava/lang/String;", () -> new String[0]);
+        EMPTY.put("[B", () -> new byte[0]);
+        EMPTY.put("[I", () -> new int[0]);
+    }
+
     private static volatile Set<String> chosen = Set.of();
     private static volatile boolean empties;
 
@@ -41,6 +76,9 @@ public final class Checked {
         hasAsserted = false;
         hasEntered = false;
         hasHadEffect = false;
+        hasGivenContent = false;
+        returnsEmpty = false;
+        failsAssertions = false;
         objects = null;
         calls = 0;
     }
@@ -50,7 +88,25 @@ public final class Checked {
     }
 
     public static void asserts() {
+        if (!failsAssertions) {
+            hasAsserted = true;
+        }
+    }
+
+    public static void assertsInLibrary() {
         hasAsserted = true;
+        if (failsAssertions) {
+            throw new AssertionError("MocklessTester fails this assertion, to see whether the test fails");
+        }
+    }
+
+    /** Takes the internal name of a type. */
+    public static boolean canBeEmpty(String type) {
+        return EMPTY.containsKey(type);
+    }
+
+    public static Object nothing(String type) {
+        return returnsEmpty ? EMPTY.get(type).get() : null;
     }
 
     public static boolean isChosen(String method) {
@@ -78,6 +134,7 @@ public final class Checked {
         synchronized (Checked.class) {
             if (!isHashing) {
                 hasHadEffect |= !isDefault(result);
+                hasGivenContent |= hasContent(result);
                 compare();
             }
         }
@@ -93,6 +150,28 @@ public final class Checked {
         isHashing = true;
         try {
             return StateHash.ofState(objects);
+        } finally {
+            isHashing = false;
+        }
+    }
+
+    /** A stream or an iterator would be used up by a look, and the project's own collection would run its code. */
+    private static boolean hasContent(Object value) {
+        if (value == null) {
+            return false;
+        }
+        if (value.getClass().isArray()) {
+            return Array.getLength(value) > 0;
+        }
+        if (value.getClass().getClassLoader() != null) {
+            return false;
+        }
+        isHashing = true;
+        try {
+            return value instanceof String && !((String) value).isEmpty()
+                    || value instanceof Collection && !((Collection<?>) value).isEmpty()
+                    || value instanceof Map && !((Map<?, ?>) value).isEmpty()
+                    || value instanceof Optional && ((Optional<?>) value).isPresent();
         } finally {
             isHashing = false;
         }
