@@ -71,7 +71,7 @@ impl<'a> Checker<'a> {
         self.violations(test, true)
     }
 
-    /// The broken rules that only make the test worse.
+    /// The broken rules that only make the test worse, and that an edit can mend. A poor subject takes another test.
     pub fn flaws(&self, test: &str) -> Vec<Finding> {
         self.violations(test, false)
     }
@@ -84,6 +84,7 @@ impl<'a> Checker<'a> {
     fn violations(&self, test: &str, is_worthless: bool) -> Vec<Finding> {
         let methods = self.with_resolved(test, violations_in_file).unwrap_or_default();
         let wanted = methods.into_iter().flat_map(|(_, found)| found).filter(|it| it.is_worthless == is_worthless);
+        let wanted = wanted.filter(|it| is_worthless || !it.rule.is_about_subject());
         let finding = |found: Violation| {
             let line = if let Place::Line(line) = found.place { line } else { 0 };
             Finding::new(Level::Rule, line, found.rule.problem(), found.rule.next_step())
