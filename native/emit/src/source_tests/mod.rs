@@ -113,9 +113,12 @@ fn spelling(scope: &mut Scope, file: &TestFile, word: &str) -> Option<String> {
             continue;
         };
         let ty = info.generic_type();
-        if index.methods(&ty).iter().any(|method| &*method.info.name == word && method.info.flags.is_static())
-            || index.fields(&ty).iter().any(|field| &*field.info.name == word && field.info.flags.is_static())
-        {
+        let field = index.fields(&ty).into_iter().find(|it| &*it.info.name == word && it.info.flags.is_static());
+        // One test imports `UTF_8` and the next qualifies it. Spelt in one way, their helpers are the same and are shared.
+        if field.as_ref().is_some_and(|field| !field.info.flags.is_enum()) {
+            return Some(format!("{}.{word}", scope.imported(&info.name)));
+        }
+        if field.is_some() || index.methods(&ty).iter().any(|it| &*it.info.name == word && it.info.flags.is_static()) {
             let class = info.name.as_str();
             let is_assertion = class == scope.style.framework.assertions();
             return Some(if is_assertion { scope.assertion(&[class], word) } else { scope.static_member(class, word) });

@@ -92,3 +92,23 @@ fn a_helper_is_shared_though_one_that_it_calls_had_to_be_renamed() {
     assert_eq!(PROJECT.run(&source), 3, "{source}");
     assert_eq!(source.matches("static int").count(), 3, "{source}");
 }
+
+#[test]
+fn a_helper_is_shared_whether_it_imports_a_constant_or_qualifies_it() {
+    let helper = |charset: &str| format!("static int size(String text) {{ return text.getBytes({charset}).length; }}");
+    let class = "java.nio.charset.StandardCharsets";
+    let tests = [
+        written(&format!("import static {class}.UTF_8;"), "opens", "assertEquals(1, size(\"a\"));", &helper("UTF_8")),
+        written(
+            &format!("import {class};"),
+            "shuts",
+            "assertEquals(2, size(\"ab\"));",
+            &helper("StandardCharsets.UTF_8"),
+        ),
+    ];
+
+    let source = rendered(&tests, None).source;
+
+    assert_eq!(PROJECT.run(&source), 2, "{source}");
+    assert_eq!(source.matches("static int").count(), 1, "{source}");
+}
