@@ -118,7 +118,7 @@ fn each_poor_test_gets_its_code_with_a_place_and_a_next_step() {
     let alert = alerts.as_array().unwrap().iter().find(|alert| alert["ruleId"] == "sleeps").unwrap();
     assert_eq!(alert["locations"][0]["physicalLocation"]["region"]["startLine"], line_of("Thread.sleep"));
     assert!(alerts.as_array().unwrap().iter().any(|alert| alert["ruleId"] == "not-judged"), "{alerts:#}");
-    assert!(printed.ends_with("Checked 53 tests: 2 clean, 49 with problems, 2 not judged.\n"), "{printed}");
+    assert!(printed.ends_with("Checked 62 tests: 2 clean, 58 with problems, 2 not judged.\n"), "{printed}");
 }
 
 #[test]
@@ -144,8 +144,8 @@ fn sound_tests_are_clean_and_are_told_what_they_add() {
     // These are the figures of JaCoCo's and PIT's own reports for this test class.
     let cart = json!({
         "name": "shop.Cart",
-        "lines": { "covered": 29, "total": 33 },
-        "mutants": { "killed": 16, "undecided": 0, "total": 21 },
+        "lines": { "covered": 29, "total": 34 },
+        "mutants": { "killed": 16, "undecided": 0, "total": 22 },
     });
     assert_eq!(report["classes"][0], cart);
 }
@@ -187,6 +187,8 @@ class CountTest {
     @BeforeEach void makeCart() { cart = new Cart(\"bob\" + ++count, null); }
     // polluted
     @Test void getOwner() { assertEquals(\"bob1\", cart.getOwner()); }
+    // depends-on-test
+    @Test void third() { assertEquals(\"bob3\", cart.getOwner()); }
     //
     @Test void light() { assertEquals(4, cart.shipping(1)); }
     //

@@ -46,5 +46,5 @@ pub fn run(
     );
     let mut seen = seen?;
     seen.notes.extend(found.notes);
-    report::publish(&settings, &verdict::report(&found.tests, seen, &examples?), events)
+    report::publish(&settings, &verdict::report(&module.index, &found.tests, seen, &examples?), events)
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use mockless_java::frameworks::has_word;
 use mockless_java::syntax::quote;
 use mockless_jvm::launch::Surroundings;
 use mockless_jvm::source::runner::Runner;
@@ -34,6 +35,46 @@ const OUTSIDE: [&str; 14] = [
     "org/springframework/mail/javamail/JavaMailSenderImpl",
 ];
 const DEEPEST_CALL: usize = 2;
+
+/// Abstract types of the JDK, a plain value of each, and the class that this names. All are below `java/`.
+const PLAIN: [(&str, &str, &str); 28] = [
+    ("time/temporal/TemporalAmount", "Duration.ofDays(2)", "time/Duration"),
+    (
+        "time/temporal/Temporal time/temporal/TemporalAccessor time/temporal/TemporalAdjuster time/chrono/ChronoLocalDate",
+        "LocalDate.of(2020, 3, 4)",
+        "time/LocalDate",
+    ),
+    ("time/temporal/TemporalUnit", "ChronoUnit.DAYS", "time/temporal/ChronoUnit"),
+    ("time/temporal/TemporalField", "ChronoField.YEAR", "time/temporal/ChronoField"),
+    ("time/temporal/TemporalQuery", "TemporalQueries.localDate()", "time/temporal/TemporalQueries"),
+    ("time/ZoneId time/ZoneOffset", "ZoneOffset.UTC", "time/ZoneOffset"),
+    ("time/InstantSource", "InstantSource.fixed(Instant.EPOCH)", "time/Instant"),
+    ("util/TimeZone", "TimeZone.getTimeZone(\"UTC\")", ""),
+    ("util/Calendar", "new GregorianCalendar(2020, 2, 4)", "util/GregorianCalendar"),
+    ("util/Comparator", "Comparator.naturalOrder()", ""),
+    ("util/Iterator util/ListIterator", "Arrays.asList(\"a\").listIterator()", "util/Arrays"),
+    ("util/Enumeration", "Collections.emptyEnumeration()", "util/Collections"),
+    ("util/Queue util/Deque", "new ArrayDeque<>()", "util/ArrayDeque"),
+    ("util/SortedSet util/NavigableSet", "new TreeSet<>()", "util/TreeSet"),
+    ("util/SortedMap util/NavigableMap", "new TreeMap<>()", "util/TreeMap"),
+    ("util/Map$Entry", "new AbstractMap.SimpleEntry<>(\"a\", 1)", "util/AbstractMap"),
+    ("util/stream/Stream", "Stream.of(\"a\")", ""),
+    ("util/function/Supplier util/concurrent/Callable", "() -> \"a\"", ""),
+    ("util/function/Function util/function/UnaryOperator", "value -> value", ""),
+    ("util/function/BiFunction util/function/BinaryOperator", "(first, second) -> first", ""),
+    ("util/concurrent/Executor", "Runnable::run", ""),
+    (
+        "util/concurrent/Future util/concurrent/CompletionStage",
+        "CompletableFuture.completedFuture(\"a\")",
+        "util/concurrent/CompletableFuture",
+    ),
+    ("lang/CharSequence lang/Appendable lang/Comparable", "new StringBuilder(\"a\")", ""),
+    ("io/Reader lang/Readable", "new StringReader(\"a\")", "io/StringReader"),
+    ("io/Writer", "new StringWriter()", "io/StringWriter"),
+    ("io/InputStream", "new ByteArrayInputStream(new byte[] {1})", "io/ByteArrayInputStream"),
+    ("io/OutputStream", "new ByteArrayOutputStream()", "io/ByteArrayOutputStream"),
+    ("nio/file/Path", "Paths.get(\"a.txt\")", "nio/file/Paths"),
+];
 
 /// An object that takes longer to build is no replacement for a mock.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -91,7 +132,9 @@ fn recipes(module: &Module, class: &ClassName, package: &str) -> Vec<Recipe> {
     };
     let Some(info) = module.index.class(class) else { return Vec::new() };
     let mut recipes = Vec::new();
-    if let Some((expression, classes)) = mockless_profile::code_to_build(&module.index, class, package) {
+    for (expression, classes) in
+        plain(class).into_iter().chain(mockless_profile::code_to_build(&module.index, class, package))
+    {
         let statement = format!("{} real{} = {expression};", class.local().replace('$', "."), info.simple_name());
         recipes.extend(recipe((statement, classes), None));
     }
@@ -99,6 +142,12 @@ fn recipes(module: &Module, class: &ClassName, package: &str) -> Vec<Recipe> {
     let written = |block: &Block| recipe(from_usage(module, block, class, package)?, Some(block.name.clone()));
     recipes.extend(usages.iter().filter_map(written).take(MOST_USAGES));
     recipes
+}
+
+fn plain(class: &ClassName) -> Option<(String, BTreeSet<ClassName>)> {
+    let name = class.as_str().strip_prefix("java/")?;
+    let (_, code, named) = PLAIN.iter().find(|(types, ..)| has_word(types, name))?;
+    Some(((*code).to_owned(), named.split_whitespace().map(|it| ClassName::new(&format!("java/{it}"))).collect()))
 }
 
 /// Whether a class, or one of the project's that it calls, talks to the world outside a test.

@@ -28,11 +28,16 @@ pub struct Reading {
     pub has_excuse: bool,
     /// The problems that hold only if the test adds no line and no kill.
     pub if_it_adds_nothing: Vec<Problem>,
+    /// The name of a test that makes the same calls with the same values.
+    pub twin: Option<String>,
+    pub pinned_messages: Vec<PinnedMessage>,
     pub subjects: Vec<Subject>,
     /// Whether passing with every one of the subjects emptied would be a fault, and not the very behaviour.
     pub must_notice_emptying: bool,
     /// Whether its name says that the outcome is nothing, or that the input gives the method nothing to do.
     pub announces_nothing: bool,
+    /// Whether its name says that a stream or an iterator is to be empty.
+    pub is_about_no_elements: bool,
     /// Whether each assertion is in a loop, a branch or a callback.
     pub asserts_conditionally: bool,
     /// Whether it has a `try` or a callback, from which a failure might not get out.
@@ -54,6 +59,15 @@ pub struct Reading {
     pub calls_without_fixture: Vec<String>,
     /// The first mock of each class, without the spies.
     pub mocks: Vec<Mock>,
+}
+
+/// An exception's message that a test states. It is a problem unless the code that the test runs has the words.
+pub struct PinnedMessage {
+    /// The words, in lower case, that are not in the test's input.
+    pub words: Vec<String>,
+    /// The JDK's well-known phrases in it.
+    pub phrases: Vec<&'static str>,
+    pub problem: Problem,
 }
 
 pub struct Mock {

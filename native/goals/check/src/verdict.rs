@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mockless_index::ClassIndex;
 use mockless_jvm::check::wire::{Ending, Mutant, Ran, Setting};
 use mockless_model::ClassName;
 
@@ -12,7 +13,8 @@ use crate::report::{
     TestReport, Verdict,
 };
 use crate::runs::{Alone, Emptied, Fate, Later, NotJudged, Seen};
-use crate::test::{Reach, Test, top_level};
+use crate::source::plain_words;
+use crate::test::{PinnedMessage, Reach, Test, top_level};
 
 /// A test with one of these checks nothing, so it is not told in further ways that it checks too little.
 const CHECKS_NOTHING: [Code; 5] =
@@ -28,9 +30,9 @@ const UNSTEADY: [Code; 7] = [
     Code::Polluted,
 ];
 
-pub fn report(tests: &[Test], seen: Seen, examples: &Examples) -> Report {
+pub fn report(index: &ClassIndex, tests: &[Test], seen: Seen, examples: &Examples) -> Report {
     let selected = tests.iter().enumerate().filter(|(_, test)| test.is_selected);
-    let reports = selected.map(|(position, test)| judge(test, position, &seen, examples)).collect();
+    let reports = selected.map(|(position, _)| judge(index, tests, position, &seen, examples)).collect();
     let measured_against = MeasuredAgainst {
         test_classes: tests.iter().map(|test| top_level(&test.class).binary()).collect(),
         tests: seen.alone.iter().filter(|alone| alone.ran.is_some()).count(),
@@ -38,7 +40,8 @@ pub fn report(tests: &[Test], seen: Seen, examples: &Examples) -> Report {
     Report::new(reports, measured_against, classes(&seen), seen.notes)
 }
 
-fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> TestReport {
+fn judge(index: &ClassIndex, tests: &[Test], position: usize, seen: &Seen, examples: &Examples) -> TestReport {
+    let test = &tests[position];
     let (alone, later) = (&seen.alone[position], &seen.later[position]);
     let adds = alone.passes().then(|| adds(position, seen));
     let mut problems = [&test.reading.problems[..], &later.problems].concat();
@@ -60,12 +63,16 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
         if problems.iter().all(|it| !CHECKS_NOTHING.contains(&it.code)) {
             problems.extend(emptiness(test, ran, &later.emptied));
         }
+        if problems.iter().all(|it| it.code != Code::ForeignText) {
+            problems.extend(foreign_message(index, &test.reading.pinned_messages, ran));
+        }
         // A verdict must not depend on the speed of the machine, which decides whether the further classes are mutated.
         let is_own = |(mutant, fate): &(Mutant, Fate)| {
             *fate == Fate::KilledOnlyBy(position) && !seen.kills.further.contains(&mutant.class_name)
         };
         if later.lines_alone.is_empty() && !seen.kills.mutants.iter().any(is_own) {
             problems.extend(test.reading.if_it_adds_nothing.iter().cloned());
+            problems.extend(duplicate(tests, test, ran, seen));
         }
     }
     let has = |problems: &[Problem], codes: &[Code]| problems.iter().any(|it| codes.contains(&it.code));
@@ -108,6 +115,39 @@ fn judge(test: &Test, position: usize, seen: &Seen, examples: &Examples) -> Test
         adds,
         problems,
     }
+}
+
+/// The twin must run all that the test runs. It may run more, as the first test runs the static initialisers.
+fn duplicate(tests: &[Test], test: &Test, ran: &Ran, seen: &Seen) -> Option<Problem> {
+    let name = test.reading.twin.as_ref()?;
+    let twin = tests.iter().position(|it| it.name() == *name)?;
+    let covers = |one: &Ran, other: &Ran| {
+        let mut hits = other.probes.iter();
+        hits.all(|(class, hit)| one.probes.get(class).is_some_and(|own| hit.iter().all(|it| own.contains(it))))
+    };
+    let other = seen.alone[twin].ran.as_ref()?;
+    let message = format!("It does just what {} does.", tests[twin].short_name());
+    (covers(other, ran) || covers(ran, other)).then(|| test.problem(Code::Duplicate, message))
+}
+
+/// Finds a pinned message with words that none of the classes which the test has run can have written.
+fn foreign_message(index: &ClassIndex, pinned: &[PinnedMessage], ran: &Ran) -> Option<Problem> {
+    /// One strange word may be a value, such as the name of a month.
+    const FEWEST_STRANGE_WORDS: usize = 2;
+    pinned.first()?;
+    let classes: Vec<_> = ran.probes.keys().filter_map(|class| index.code(&ClassName::new(class))).collect();
+    let methods = || classes.iter().flat_map(|class| &class.methods);
+    let constants = methods().flat_map(|method| &method.constants);
+    let mut texts: Vec<String> = constants.filter_map(|it| Some(it.text()?.to_string())).collect();
+    if methods().flat_map(|method| &method.calls).any(|call| call.owner.is("java/util/ResourceBundle")) {
+        texts.extend_from_slice(index.project_texts_from(""));
+    }
+    let known: BTreeSet<String> = texts.iter().flat_map(|text| plain_words(text)).collect();
+    let is_foreign = |message: &&PinnedMessage| {
+        message.phrases.iter().any(|phrase| texts.iter().all(|text| !text.contains(phrase)))
+            || message.words.iter().filter(|word| !known.contains(*word)).count() >= FEWEST_STRANGE_WORDS
+    };
+    pinned.iter().find(is_foreign).map(|message| message.problem.clone())
 }
 
 /// A failure that our own JVM may have caused does not count.

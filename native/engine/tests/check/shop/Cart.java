@@ -92,4 +92,8 @@ public class Cart implements Comparable<Cart> {
     public int hashCode() {
         return 31 * owner.length();
     }
+
+    public java.util.stream.Stream<String> stream() {
+        return items.stream();
+    }
 }

@@ -1,6 +1,7 @@
 package shop;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.mockito.Mockito.*;
 
@@ -8,12 +9,15 @@ import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.*;
+import java.time.temporal.TemporalAmount;
 import java.util.*;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.*;
 
 /** The comment above each test lists the codes that it must get. */
 class PoorTest {
+    private static final int HEAVY = 3000;
+
     private final Cart cart = new Cart("tim", new Tariff(5));
 
     private static void leniently(Runnable step) {
@@ -26,6 +30,10 @@ class PoorTest {
 
     private void assertShipping(int price, int grams) {
         assertEquals(price, cart.shipping(grams));
+    }
+
+    private static void assertMentions(String words, Throwable thrown) {
+        assertTrue(thrown.getMessage().contains(words));
     }
 
     // fails
@@ -375,6 +383,73 @@ class PoorTest {
     @Test
     void copyThroughAHelper() {
         assertShipping(9, 3000);
+    }
+
+    // duplicate
+    @Test
+    void copyInAGroup() {
+        int price = cart.shipping(HEAVY);
+        assertAll("parcel", () -> assertEquals(9, price));
+    }
+
+    // tautology
+    @Test
+    void labelAgainstLabel() {
+        String label = cart.label();
+        String expected = cart.label().trim();
+        assertEquals(expected, label.trim());
+    }
+
+    // passes-emptied
+    @Test
+    void streamedItemsAreTea() {
+        cart.add("tea");
+        assertTrue(cart.stream().allMatch(item -> item.equals("tea")));
+    }
+
+    // passes-emptied
+    @Test
+    void sortsByOwner() {
+        assertEquals(0, cart.compareTo(new Cart("tim", null)));
+    }
+
+    // weak-assertion
+    @Test
+    void itemsAreListed() {
+        cart.add("tea");
+        assertFalse(cart.items().isEmpty());
+        assertTrue(cart.items().get(0) instanceof String);
+    }
+
+    // foreign-text
+    @Test
+    void quantityBeyondTheRange() {
+        Throwable thrown = assertThrows(NumberFormatException.class, () -> cart.quantity("1x"));
+        assertMentions("input string", thrown);
+    }
+
+    // hash-order
+    @Test
+    void collectedItems() {
+        cart.add("q");
+        cart.add("b");
+        assertIterableEquals(List.of("q", "b"), cart.items().stream().collect(toSet()));
+    }
+
+    // hash-order
+    @Test
+    void copiedItems() {
+        cart.add("q");
+        cart.add("c");
+        assertIterableEquals(List.of("q", "c"), new HashSet<>(cart.items()));
+    }
+
+    // mock
+    @Test
+    void validOnADayFromAMock() {
+        TemporalAmount amount = mock(TemporalAmount.class);
+        when(amount.addTo(any())).thenReturn(LocalDate.MAX);
+        assertTrue(cart.isValidOn(LocalDate.MIN.plus(amount)));
     }
 
     // sleeps

@@ -81,8 +81,11 @@ fn try_emptied(
     };
     let mut passed = pass(&run)?;
     let is_conditional = bench.tests[test].reading.asserts_conditionally;
-    if passed.is_none() && (watched.gave_content || (is_conditional && !is_void)) {
-        passed = pass(&Run { returns_empty: true, ..run })?.filter(|ran| watched.gave_content || !ran.asserted);
+    // A look at a stream or an iterator would use it up, so the test's name has to tell whether it is empty.
+    let is_lazy = methods.iter().all(|method| method.ends_with("Stream;") || method.ends_with("/Iterator;"));
+    let gave_content = watched.gave_content || (is_lazy && !bench.tests[test].reading.is_about_no_elements);
+    if passed.is_none() && (gave_content || (is_conditional && !is_void)) {
+        passed = pass(&Run { returns_empty: true, ..run })?.filter(|ran| gave_content || !ran.asserted);
         emptied.returns_empty = passed.is_some();
     }
     emptied.skips_assertions = watched.asserted && passed.as_ref().is_some_and(|ran| !ran.asserted);

@@ -143,8 +143,12 @@ fn find_needed(
     let (before, after) = peers.split_at(peers.partition_point(|&other| other < test));
     let mut series =
         vec![before.to_vec(), after.to_vec(), peers.clone(), (0..bench.tests.len()).filter(can_run).collect()];
+    // A counter in a set-up is right only after a certain number of tests.
+    let counts = (2..peers.len().min(MOST_SINGLES * 2)).filter(|_| !bench.alone[test].is_in_container);
+    let starts: Vec<Vec<usize>> = counts.map(|count| peers[..count].to_vec()).collect();
     peers.sort_by_key(|other| other.abs_diff(test));
     series.extend(peers.iter().take(MOST_SINGLES).filter(|_| !bench.alone[test].is_in_container).map(|&it| vec![it]));
+    series.extend(starts);
     series.retain(|others| !others.is_empty());
     series.dedup();
     for others in series {

@@ -7,14 +7,15 @@ use mockless_model::{ClassName, Literal, Origin, Type};
 use mockless_profile::{AssertionKind, Callee, Site};
 
 use super::body::{Body, problem_at, quoted};
-use super::shape::{is_alike, is_constant, resolved, sources};
+use super::shape::{is_constant, resolved, sources};
+use super::values::is_same_computation;
 use crate::problem::{Code, Problem};
 use crate::test::{Reading, top_level};
 
 /// The words by which a name says that comparing a value with itself, or a call with the same call, is the point.
 const ABOUT_SAMENESS: &str = "reflexive reflexivity itself self equals equality equal hash hashcode consistent \
     consistency stable cache cached caches idempotent deterministic repeatable singleton twice same";
-const ABOUT_SIZE: &str = "size sizes count counts length number many empty one two three single all";
+const ABOUT_SIZE: &str = "size sizes count counts length number many empty one two three single";
 const ABOUT_TYPE: &str = "type types instance instanceof class implements serializable kind";
 const ABOUT_DIFFERENCE: &str = "not no never differ differs different changes hash hashcode";
 const ABOUT_SIGNS: &str =
@@ -93,7 +94,43 @@ pub fn read(body: &Body, reading: &mut Reading) {
     }) && telling.iter().any(|(site, it)| is_loose(body, *site, it))
     {
         reading.problems.push(only("what many a wrong result has too"));
+    } else if all(&|site, it| is_of_outline(body, site, it) || is_loose(body, site, it)) && !reading.expects_exception {
+        reading.problems.push(only("that there is something, and its size or type"));
     }
+}
+
+/// Whether it tells only of presence, size or type, also those of the elements, and the name does not say so.
+fn is_of_outline(body: &Body, site: Site, assertion: &Assertion) -> bool {
+    let (of_size, of_type) = (!body.says(ABOUT_SIZE), !body.says(ABOUT_TYPE));
+    let is_outline = |test: Node| {
+        let test = test.child(Role::Body).filter(|_| test.is(Kind::Lambda)).unwrap_or(test);
+        let is_null_check = test.operator() == "!=" && test.child(Role::Right).is_some_and(|it| it.is(Kind::Null));
+        is_null_check
+            || test.text().ends_with("::nonNull")
+            || (of_type && (test.is(Kind::InstanceOf) || test.text().ends_with("::isInstance")))
+    };
+    let says_outline = |link: &Node| match link.name() {
+        "isNotNull" | "doesNotContainNull" => true,
+        "isNotEmpty" | "isNotBlank" | "hasSize" | "hasSizeGreaterThan" | "hasSizeGreaterThanOrEqualTo" => {
+            of_size && link.arguments().all(|it| it.text() != "0")
+        }
+        "isInstanceOf" | "hasOnlyElementsOfType" => of_type,
+        "allMatch" | "anyMatch" => link.arguments().all(is_outline),
+        _ => false,
+    };
+    let Some(actual) = assertion.actual.map(|it| resolved(site.at(it)).node) else { return false };
+    let is_of_jdk = site.facts.method(actual).is_some_and(|it| it.class.origin == Origin::Jdk);
+    let is_counted = (is_of_jdk && actual.name() == "count" && !actual.text().contains("filter("))
+        || actual.child(Role::Field).is_some_and(|it| it.text() == "length");
+    let count = assertion.expected.and_then(|it| resolved(site.at(it)).node.literal()?.bits());
+    is_not_null(site, assertion)
+        || (is_not_empty(site, assertion) && !body.says("empty"))
+        || (of_type && is_of_type(assertion))
+        || (of_type && assertion.check == Check::Equals && actual.name() == "getClass")
+        || (of_size && is_of_size(body, site, assertion))
+        || (of_size && assertion.check == Check::Equals && is_counted && count.is_some_and(|(_, bits)| bits != 0))
+        || (assertion.check == Check::True && is_of_jdk && (actual.name() == "hasNext" || says_outline(&actual)))
+        || (assertion.check != Check::Throws && !assertion.links.is_empty() && assertion.links.iter().all(says_outline))
 }
 
 /// Whether it asks only for a sign of a text, for a lower bound, or that something is present, and the name does not say so.
@@ -261,7 +298,7 @@ fn are_opposites(one: Site, other: Node) -> bool {
     is_split || negates(one.node, other) || negates(other, one.node)
 }
 
-/// Whether two operands are one variable, or the same call twice with nothing in between.
+/// Whether two operands are one variable, or the same computation twice with nothing in between.
 fn is_same_value(body: &Body, one: Site, other: Site) -> bool {
     let (first, second) = (resolved(one), resolved(other));
     if body.says(ABOUT_SAMENESS) {
@@ -271,13 +308,19 @@ fn is_same_value(body: &Body, one: Site, other: Site) -> bool {
         return true;
     }
     // Two objects that are made alike test their class's `equals`.
-    let is_plain = matches!(first.node.kind(), Kind::Name | Kind::FieldAccess) || !body.is_of_project(first);
-    let (start, end) = (first.node.id.min(second.node.id), one.node.id.max(other.node.id));
-    let is_operand = |id| first.node.contains(id) || second.node.contains(id);
+    if first.node.is(Kind::New) && body.is_of_project(first) {
+        return false;
+    }
+    let (ones, others) = (sources(one), sources(other));
+    let is_own = |node: &&Node| ones.contains(node) != others.contains(node);
+    let start = ones.iter().chain(&others).filter(is_own).map(|node| node.id).min().unwrap_or(one.node.id);
+    let is_asserted = |node: Node| {
+        body.assertions.iter().any(|(site, _)| site.path == one.path && whole(site.node).contains(node.id))
+    };
     let acts = |node: Node| matches!(node.kind(), Kind::Call | Kind::New | Kind::Assign | Kind::Update);
-    let mut between = (start..end).map(|id| one.node.tree().node(id)).filter(|node| !node.contains(one.node.id));
-    let is_undisturbed = !between.any(|node| acts(node) && !is_operand(node.id) && !node.contains(other.node.id));
-    is_plain && is_undisturbed && is_alike(first, second.node)
+    let between = (start..one.node.id.max(other.node.id)).map(|id| one.node.tree().node(id));
+    let mut between = between.filter(|node| acts(*node) && !node.contains(one.node.id) && !is_asserted(*node));
+    between.all(|node| ones.contains(&node) || others.contains(&node)) && is_same_computation(one, other, &body.trace)
 }
 
 fn is_not_null(site: Site, assertion: &Assertion) -> bool {

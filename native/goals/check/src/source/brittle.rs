@@ -16,7 +16,7 @@ use super::assertions::whole;
 use super::body::{Body, problem_at, quoted};
 use super::shape::{is_constant, resolved, sources};
 use crate::problem::Code;
-use crate::test::Reading;
+use crate::test::{PinnedMessage, Reading};
 
 /// The JDK's commonest messages, which show even where the project has put words of its own around them.
 const JDK_PHRASES: [&str; 10] = [
@@ -53,6 +53,7 @@ impl<'a> Brittleness<'a> {
         let own = in_file.iter().filter(|(name, _)| name == method.node.name()).flat_map(|(_, found)| found);
         let own: Vec<&Violation> = own.collect();
         for (site, assertion) in &body.assertions {
+            reading.pinned_messages.extend(pinned_message(body, *site, assertion));
             let is_here = |it: &&&Violation| site.path == method.path && it.place == Place::Line(site.node.line());
             let by_rule = own.iter().filter(is_here).find_map(|it| code_of(body, *site, assertion, it));
             if let Some(code) = by_rule.or_else(|| beyond_the_rules(body, *site, assertion))
@@ -138,11 +139,7 @@ fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let stated = assertion.expected.into_iter().chain(assertion.links.iter().flat_map(|link| link.arguments()));
     let stated: Vec<Node> = stated.flat_map(|it| sources(site.at(it))).filter(|it| it.is(Kind::Str)).collect();
     let text = |node: &Node| node.literal()?.text().map(|text| text.to_string());
-    let parts = [body.found.method].into_iter().chain(body.trace.helpers.iter().copied());
-    let inputs = parts.chain(body.trace.fixtures.iter().copied()).flat_map(|part| part.node.subtree());
-    let fields = body.found.declaration.node.members().filter(|it| it.is(Kind::FieldDecl)).flat_map(Node::subtree);
-    let inputs: Vec<String> =
-        inputs.chain(fields).filter(|it| !stated.contains(it)).filter_map(|it| text(&it)).collect();
+    let inputs = inputs(body, &stated);
     let is_known = |phrase: &str| body.index.project_texts_from("").iter().chain(&inputs).any(|it| it.contains(phrase));
     let literals: Vec<Literal> = inputs.iter().map(|it| Literal::String(it.as_str().into())).collect();
     let wording = Wording::new(body.index, &literals);
@@ -156,6 +153,63 @@ fn pins_foreign_text(body: &Body, site: Site, assertion: &Assertion) -> bool {
             || JDK_PHRASES.iter().any(|phrase| text.contains(phrase) && !is_known(phrase))
             || (is_strange && wording.of_message(&text.as_str().into()).is_none())
     })
+}
+
+/// The texts of a test, its helpers, fixtures and fields, but for those that an assertion states.
+fn inputs(body: &Body, stated: &[Node]) -> Vec<String> {
+    let fixtures = body.trace.fixtures.iter().flat_map(|part| part.node.subtree());
+    let fields = body.found.declaration.node.members().filter(|it| it.is(Kind::FieldDecl)).flat_map(Node::subtree);
+    let nodes = body.code().map(|site| site.node).chain(fixtures).chain(fields);
+    nodes.filter(|it| !stated.contains(it)).filter_map(|it| Some(it.literal()?.text()?.to_string())).collect()
+}
+
+/// The words of a text in lower case, without names in camel case or capitals, which come of classes and constants.
+pub fn plain_words(text: &str) -> Vec<String> {
+    let words = text.split(|letter: char| !letter.is_alphabetic());
+    words.filter(|it| it.len() > 1 && it.chars().skip(1).all(char::is_lowercase)).map(str::to_lowercase).collect()
+}
+
+/// What an assertion states of the message of an exception, or of its cause.
+fn pinned_message(body: &Body, site: Site, assertion: &Assertion) -> Option<PinnedMessage> {
+    let is_of_exception = |call: &Node| {
+        let class = call.child(Role::Object).and_then(|it| site.facts.ty(it)?.class_name());
+        has_word("getMessage getLocalizedMessage toString", call.name())
+            && class.is_some_and(|it| body.index.is_subclass(it, &ClassName::new("java/lang/Throwable")))
+    };
+    let actual = assertion.actual.map(|it| sources(site.at(it))).unwrap_or_default();
+    let reads_message = actual.iter().any(is_of_exception);
+    let says_so = |link: &&Node| {
+        let is_positive = !link.name().contains("Not") && !has_word("as describedAs withFailMessage", link.name());
+        is_positive && (reads_message || link.name().contains("Message"))
+    };
+    let searches = actual.iter().filter(|it| has_word("contains startsWith endsWith equals", it.name()));
+    let searched = searches.filter(|_| assertion.check == Check::True).flat_map(|it| it.arguments());
+    let is_positive = reads_message && assertion.check != Check::False && !site.node.name().contains("Not");
+    let stated = assertion.expected.into_iter().chain(searched).filter(|_| is_positive);
+    let stated = stated.chain(assertion.links.iter().filter(says_so).flat_map(|link| link.arguments()));
+    let stated = stated.flat_map(|it| sources(site.at(it))).flat_map(|it| given(body, site.at(it)));
+    let stated: Vec<Node> = stated.filter(|it| it.is(Kind::Str)).collect();
+    let texts: Vec<String> = stated.iter().filter_map(|it| Some(it.literal()?.text()?.to_string())).collect();
+    let (text, input) = (texts.first().map(|_| texts.join(" "))?, inputs(body, &stated).join(" "));
+    let (mut words, known) = (plain_words(&text), plain_words(&input));
+    words.retain(|word| !known.contains(word));
+    words.sort();
+    words.dedup();
+    let phrases = JDK_PHRASES.into_iter().filter(|it| text.contains(it) && !input.contains(it)).collect();
+    let message = format!("{} See {}.", Code::ForeignText.meaning(), quoted(whole(site.node)));
+    Some(PinnedMessage { words, phrases, problem: problem_at(site, Code::ForeignText, message) })
+}
+
+/// The node itself, or what the test passes for it if it is a parameter of a helper.
+fn given<'a>(body: &Body<'a>, site: Site<'a>) -> Vec<Node<'a>> {
+    let declared = site.facts.local(site.node);
+    let parameter =
+        site.node.ancestors().find(|it| it.is(Kind::Method)).and_then(|helper| {
+            Some((helper.name(), helper.parameter_names().position(|name| Some(name.id) == declared)?))
+        });
+    let Some((helper, position)) = parameter else { return vec![site.node] };
+    let calls = body.code().filter(|call| body.calls_helper(*call) && call.node.name() == helper);
+    calls.filter_map(|call| Some(resolved(call.at(call.node.arguments().nth(position)?)).node)).collect()
 }
 
 fn is_library_text(body: &Body, value: Site) -> bool {

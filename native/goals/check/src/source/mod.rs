@@ -7,6 +7,7 @@ mod calls;
 mod failures;
 mod shape;
 mod subject;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,11 +19,11 @@ use mockless_module::Module;
 use mockless_profile::{FoundTest, Runner, Source};
 use mockless_project::{EngineError, files};
 
-use crate::problem::Code;
 use crate::select::{Candidate, Selection, shown};
 use crate::test::{Reading, Test, top_level};
 use body::Body;
 use brittle::Brittleness;
+pub use brittle::plain_words;
 
 pub struct Found {
     /// The selected tests, and the other tests of their top-level classes, in the order of the source.
@@ -78,8 +79,7 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
         let mut test = outline(found, is_selected);
         if is_selected && !found.is_disabled {
             test.reading = reading(module, found, &mut brittleness);
-            let same = twin.map(|twin| test.problem(Code::Duplicate, format!("It does just what {twin} does.")));
-            test.reading.if_it_adds_nothing.extend(same);
+            test.reading.twin = twin;
         }
         // Overloads have one name in reports, and run together.
         match positions.get(&(test.root.name.clone(), test.name())) {

@@ -2,7 +2,7 @@
 
 use mockless_java::assertion::{Assertion, Check};
 use mockless_java::frameworks::has_word;
-use mockless_java::syntax::{Kind, Node};
+use mockless_java::syntax::{Kind, Node, Role};
 use mockless_model::{Literal, Origin};
 use mockless_profile::{Callee, Site, TracedCall};
 
@@ -25,6 +25,11 @@ const ABOUT_NOTHING: &str = "false null nulls zero empty blank none non missing 
     denies denied disallow disallows fail fails failing failure skip skips skipped omit omits exclude excludes excluded \
     different differs differ unequal mismatch other outside bounds beyond over past expired disabled off initial \
     initially default new fresh already cleared equal isnt wont cant neither nor lacks too";
+/// The words by which a name says that a comparison is to give 0.
+const ABOUT_A_TIE: &str = "equals equality equivalent identical itself self reflexive consistent tie ties alike";
+/// The calls that ask something of every element, and so hold if there is none.
+const QUANTIFIERS: &str = "allMatch noneMatch allSatisfy noneSatisfy";
+const ABOUT_NO_ELEMENTS: &str = "empty nothing none zero no exhausted";
 const ABOUT_VALIDATING: &str = "valid validate validates validation legal check checks verify verifies passes permits";
 
 const ABOUT_A_RESULT: &str = "return returns gives yields computes produces correct correctly works";
@@ -41,13 +46,18 @@ pub fn read(body: &Body, reading: &mut Reading) {
         let decides = |call: &&&TracedCall| call.site.path == first.path && deciding.contains(&call.site.node);
         chosen.extend(calls.iter().rfind(decides));
     }
+    let is_quantified = body.assertions.iter().all(|(site, it)| quantified(*site, it).is_some());
+    if let Some((site, first)) = body.assertions.first().filter(|_| is_quantified) {
+        let elements = quantified(*site, first).map(|it| sources(site.at(it))).unwrap_or_default();
+        let gives = |call: &&&TracedCall| call.site.path == site.path && elements.contains(&call.site.node);
+        chosen = calls.iter().rfind(gives).map_or(chosen, |call| vec![*call]);
+    }
     let class = words_of(body.found.class.local().split_once('$').map_or("", |(_, nested)| nested));
     reading.announces_nothing = body.says(ABOUT_NOTHING)
         || body.says(ABOUT_NO_CHANGE)
         || class.iter().any(|word| has_word(ABOUT_NOTHING, word))
         || body.found.method.node.name().ends_with('0')
-        // Of a comparison, 0 is an answer like any other.
-        || chosen.iter().any(|call| call.name.starts_with("compare"));
+        || (body.says(ABOUT_A_TIE) && chosen.iter().any(|call| call.name.starts_with("compare")));
     for call in chosen {
         let arguments = call.site.node.is(Kind::Call).then(|| call.site.node.arguments().count());
         let subject = call.class.clone().map(|class| Subject { class, name: call.name.to_owned(), arguments });
@@ -64,10 +74,13 @@ pub fn read(body: &Body, reading: &mut Reading) {
     let says_not_throwing =
         body.assertions.iter().any(|(site, _)| site.node.name() != "fail") && !body.says(ABOUT_A_RESULT);
     let may_pass = reading.subjects.len() > MOST_SUBJECTS
-        || (body.says(ABOUT_NO_CHANGE) && !body.assertions.iter().all(|(site, it)| is_of_absence(*site, it)))
+        || (body.says(ABOUT_NO_CHANGE)
+            && !is_quantified
+            && !body.assertions.iter().all(|(site, it)| is_of_absence(*site, it)))
         || reading.subjects.iter().any(is_excused)
         || (body.only_gets_through() && (says_not_throwing || body.is_about_not_throwing()));
     reading.must_notice_emptying = !may_pass;
+    reading.is_about_no_elements = body.says(ABOUT_NO_ELEMENTS);
     reading.is_about_validating =
         body.says(ABOUT_VALIDATING) || reading.subjects.iter().all(|it| is_named_like_a_check(&it.name));
     reading.subjects.truncate(MOST_SUBJECTS);
@@ -81,6 +94,17 @@ fn conditions<'a>(assertion: Site<'a>) -> impl Iterator<Item = Node<'a>> {
             || (outer.is(Kind::Call) && has_word("forEach forEachRemaining ifPresent", outer.name()));
         outer.children().filter(move |part| decides && part.id < inner && !part.contains(inner))
     })
+}
+
+/// The stream or collection of which an assertion says only what would hold if it were empty.
+fn quantified<'a>(site: Site<'a>, assertion: &Assertion<'a>) -> Option<Node<'a>> {
+    let question = resolved(site.at(assertion.actual?)).node;
+    match (assertion.check, &assertion.links[..]) {
+        (Check::True, _) if has_word(QUANTIFIERS, question.name()) => question.child(Role::Object),
+        (Check::False, _) if question.name() == "anyMatch" => question.child(Role::Object),
+        (_, links @ [_, ..]) if links.iter().all(|it| has_word(QUANTIFIERS, it.name())) => Some(question),
+        _ => None,
+    }
 }
 
 /// Whether it says only that a text or a collection of the JDK lacks something, as an empty one does.

@@ -2,6 +2,7 @@ package dev.mocklesstester.fork.check;
 
 import dev.mocklesstester.fork.mutant.EmptiedBody;
 import dev.mocklesstester.fork.probe.Checked;
+import dev.mocklesstester.fork.probe.HashTables;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.objectweb.asm.ClassReader;
@@ -23,6 +24,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class CheckWeaver {
     private static final String CHECKED = Type.getInternalName(Checked.class);
     private static final Set<String> HASH_TABLES = Set.of("java/util/HashMap", "java/util/HashSet");
+    private static final Set<String> COLLECTORS = Set.of("toSet", "toMap", "groupingBy");
 
     private CheckWeaver() {}
 
@@ -91,12 +93,22 @@ final class CheckWeaver {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
             if (instruction instanceof MethodInsnNode) {
                 MethodInsnNode call = (MethodInsnNode) instruction;
-                if (HASH_TABLES.contains(call.owner) && call.name.equals("<init>") && call.desc.equals("()V")) {
+                boolean makesTable = HASH_TABLES.contains(call.owner) && call.name.equals("<init>");
+                if (makesTable && call.desc.equals("()V")) {
                     method.instructions.insertBefore(call, call("hashCapacity", "()I"));
                     call.desc = "(I)V";
+                } else if (makesTable && call.desc.startsWith("(Ljava/util/")) {
+                    method.instructions.insertBefore(call, passThrough("toCopy", Type.getArgumentTypes(call.desc)[0]));
+                } else if (call.owner.equals("java/util/stream/Collectors") && COLLECTORS.contains(call.name)) {
+                    method.instructions.insert(call, passThrough("reversing", Type.getReturnType(call.desc)));
                 }
             }
         }
+    }
+
+    private static MethodInsnNode passThrough(String name, Type type) {
+        String owner = Type.getInternalName(HashTables.class);
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, owner, name, Type.getMethodDescriptor(type, type), false);
     }
 
     private static void weaveSubject(ClassNode owner, MethodNode method, boolean isFluent) {

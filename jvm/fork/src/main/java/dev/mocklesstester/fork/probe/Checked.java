@@ -13,6 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -54,6 +57,9 @@ public final class Checked {
         EMPTY.put("java/util/Optional", Optional::empty);
         EMPTY.put("java/util/Iterator", Collections::emptyIterator);
         EMPTY.put("java/util/stream/Stream", Stream::empty);
+        EMPTY.put("java/util/stream/IntStream", IntStream::empty);
+        EMPTY.put("java/util/stream/LongStream", LongStream::empty);
+        EMPTY.put("java/util/stream/DoubleStream", DoubleStream::empty);
         EMPTY.put("[Ljava/lang/String;", () -> new String[0]);
         EMPTY.put("[B", () -> new byte[0]);
         EMPTY.put("[I", () -> new int[0]);
