@@ -118,7 +118,7 @@ fn each_poor_test_gets_its_code_with_a_place_and_a_next_step() {
     let alert = alerts.as_array().unwrap().iter().find(|alert| alert["ruleId"] == "sleeps").unwrap();
     assert_eq!(alert["locations"][0]["physicalLocation"]["region"]["startLine"], line_of("Thread.sleep"));
     assert!(alerts.as_array().unwrap().iter().any(|alert| alert["ruleId"] == "not-judged"), "{alerts:#}");
-    assert!(printed.ends_with("Checked 62 tests: 2 clean, 58 with problems, 2 not judged.\n"), "{printed}");
+    assert!(printed.ends_with("Checked 63 tests: 2 clean, 59 with problems, 2 not judged.\n"), "{printed}");
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn judge(index: &ClassIndex, tests: &[Test], position: usize, seen: &Seen, examp
         }
     }
     let has = |problems: &[Problem], codes: &[Code]| problems.iter().any(|it| codes.contains(&it.code));
-    if has(&problems, &CHECKS_NOTHING) || has(&problems, &[Code::PassesEmptied]) {
+    if has(&problems, &CHECKS_NOTHING) || has(&problems, &[Code::PassesEmptied, Code::ForeignClass]) {
         problems.retain(|it| it.code != Code::WeakAssertion);
     }
     if has(&problems, &UNSTEADY) {

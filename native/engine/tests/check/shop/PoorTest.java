@@ -444,6 +444,14 @@ class PoorTest {
         assertIterableEquals(List.of("q", "c"), new HashSet<>(cart.items()));
     }
 
+    // hash-order
+    @Test
+    void kindsInAList() {
+        cart.add("a");
+        cart.add("b");
+        assertEquals(List.of("a", "b"), new ArrayList<>(cart.kinds()));
+    }
+
     // mock
     @Test
     void validOnADayFromAMock() {

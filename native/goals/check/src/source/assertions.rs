@@ -122,11 +122,12 @@ fn is_of_outline(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let is_of_jdk = site.facts.method(actual).is_some_and(|it| it.class.origin == Origin::Jdk);
     let is_counted = (is_of_jdk && actual.name() == "count" && !actual.text().contains("filter("))
         || actual.child(Role::Field).is_some_and(|it| it.text() == "length");
+    let is_choice = assertion.expected.and_then(Node::first).is_some_and(|ty| body.is_of_project(site.at(ty)));
     let count = assertion.expected.and_then(|it| resolved(site.at(it)).node.literal()?.bits());
     is_not_null(site, assertion)
         || (is_not_empty(site, assertion) && !body.says("empty"))
         || (of_type && is_of_type(assertion))
-        || (of_type && assertion.check == Check::Equals && actual.name() == "getClass")
+        || (of_type && assertion.check == Check::Equals && actual.name() == "getClass" && !is_choice)
         || (of_size && is_of_size(body, site, assertion))
         || (of_size && assertion.check == Check::Equals && is_counted && count.is_some_and(|(_, bits)| bits != 0))
         || (assertion.check == Check::True && is_of_jdk && (actual.name() == "hasNext" || says_outline(&actual)))

@@ -3,8 +3,11 @@ package dev.mocklesstester.fork.check;
 import dev.mocklesstester.fork.mutant.EmptiedBody;
 import dev.mocklesstester.fork.probe.Checked;
 import dev.mocklesstester.fork.probe.HashTables;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -19,6 +22,7 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Adds the calls of {@link Checked} to the project's classes and to its tests. */
 final class CheckWeaver {
@@ -46,6 +50,7 @@ final class CheckWeaver {
     /** Has a test class report that it has reached an assertion. */
     static byte[] ofTest(byte[] original) {
         return weave(original, (owner, method) -> {
+            varyReading(method);
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (isAssertion(instruction)) {
                     method.instructions.insertBefore(
@@ -102,6 +107,31 @@ final class CheckWeaver {
                 } else if (call.owner.equals("java/util/stream/Collectors") && COLLECTORS.contains(call.name)) {
                     method.instructions.insert(call, passThrough("reversing", Type.getReturnType(call.desc)));
                 }
+            }
+        }
+    }
+
+    /** Lets a test read hash tables backwards. It then reads a copy, from which it could not remove anything. */
+    private static void varyReading(MethodNode method) {
+        List<MethodInsnNode> calls = Arrays.stream(method.instructions.toArray())
+                .filter(MethodInsnNode.class::isInstance)
+                .map(MethodInsnNode.class::cast)
+                .collect(Collectors.toList());
+        if (calls.stream().anyMatch(call -> call.owner.equals("java/util/Iterator") && call.name.equals("remove"))) {
+            return;
+        }
+        for (MethodInsnNode call : calls) {
+            boolean iterates = call.getOpcode() != Opcodes.INVOKESPECIAL
+                    && call.owner.matches("java/lang/Iterable|java/util/(Collection|Set|HashSet)")
+                    && call.name.matches("iterator|stream|toArray")
+                    && call.desc.startsWith("()");
+            boolean lists = call.owner.matches("java/util/(ArrayList|LinkedList|List)")
+                    && call.name.matches("<init>|copyOf")
+                    && call.desc.startsWith("(Ljava/util/Collection;)");
+            if (iterates || lists) {
+                method.instructions.insertBefore(call, passThrough("toRead", Type.getType(Object.class)));
+                method.instructions.insertBefore(
+                        call, new TypeInsnNode(Opcodes.CHECKCAST, iterates ? call.owner : "java/util/Collection"));
             }
         }
     }

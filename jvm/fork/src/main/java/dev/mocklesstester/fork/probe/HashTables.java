@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
 
-/** Changes the order of hash tables that are copied or collected, while {@link Checked#hashCapacity} is unusual. */
+/** Changes the order of hash tables that are copied, collected or read, while {@link Checked#hashCapacity} is unusual. */
 public final class HashTables {
     private HashTables() {}
 
@@ -61,6 +61,18 @@ public final class HashTables {
                 : Collectors.collectingAndThen(collector, HashTables::reversed);
     }
 
+    /** Returns what a test is to read in place of a collection, which may be a hash table or a view of one. */
+    public static Object toRead(Object collection) {
+        if (Checked.hashCapacity == Checked.USUAL_CAPACITY || collection == null) {
+            return collection;
+        }
+        if (collection.getClass() != HashSet.class && collection.getClass().getEnclosingClass() != HashMap.class) {
+            return collection;
+        }
+        List<?> elements = backwards((Collection<?>) collection);
+        return collection instanceof Set ? new LinkedHashSet<>(elements) : elements;
+    }
+
     private static Object reversed(Object table) {
         if (table.getClass() == HashSet.class) {
             return new LinkedHashSet<>(backwards((Set<?>) table));
@@ -73,7 +85,7 @@ public final class HashTables {
         return table;
     }
 
-    private static <T> List<T> backwards(Set<T> elements) {
+    private static <T> List<T> backwards(Collection<T> elements) {
         List<T> list = new ArrayList<>(elements);
         Collections.reverse(list);
         return list;
