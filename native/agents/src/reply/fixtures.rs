@@ -25,8 +25,10 @@ impl<'a> Offered<'a> {
         self.names.contains(named.name())
     }
 
-    pub fn runs(&self, statement: Node) -> bool {
-        self.fixtures.iter().any(|fixture| holds(fixture, statement))
+    /// Whether a fixture's set-up method has this statement.
+    pub fn sets_up(&self, statement: Node) -> bool {
+        let before_tear_down = |fixture: &'a SourceFixture| fixture.members.split("@After").next().unwrap_or_default();
+        self.fixtures.iter().any(|fixture| holds(before_tear_down(fixture), statement))
     }
 
     /// The fixtures whose field is among the words `used` by a test, and those that restore state if the answer,
@@ -36,14 +38,14 @@ impl<'a> Offered<'a> {
         let kept: Vec<Node> = methods.filter_map(|it| it.child(Role::Body)).flat_map(Node::children).collect();
         let is_needed = |fixture: &&SourceFixture| match &fixture.field {
             Some(field) => used.contains(field.as_str()),
-            None => kept.iter().any(|statement| holds(fixture, *statement)),
+            None => kept.iter().any(|statement| holds(&fixture.members, *statement)),
         };
         self.fixtures.iter().filter(is_needed).collect()
     }
 }
 
-fn holds(fixture: &SourceFixture, statement: Node) -> bool {
+fn holds(code: &str, statement: Node) -> bool {
     let wanted = tokens::texts(statement.text());
     let wanted = wanted.strip_prefix(&["this", "."]).unwrap_or(&wanted);
-    tokens::texts(&fixture.members).windows(wanted.len().max(1)).any(|window| window == wanted)
+    tokens::texts(code).windows(wanted.len().max(1)).any(|window| window == wanted)
 }

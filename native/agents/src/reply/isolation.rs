@@ -74,7 +74,7 @@ fn file(test: Node, members: &[Node], imports: &[Import], skeleton: &Skeleton) -
     let is_set_up = |member: &Node| matches!(frameworks::fixture(*member), Some((Phase::SetUp, _)));
     let set_ups: Vec<Node> = members.iter().copied().filter(is_set_up).collect();
     let statements = set_ups.iter().filter_map(|method| method.child(Role::Body)).flat_map(Node::children);
-    let statements: Vec<Node> = statements.filter(|statement| !offered.runs(*statement)).collect();
+    let statements: Vec<Node> = statements.filter(|statement| !offered.sets_up(*statement)).collect();
     let roots = [&set_ups[..], &[test]].concat();
     let is_candidate = |member: &Node| !is_plain_test(*member) && !offered.declares(*member);
     let candidates: Vec<Node> = members.iter().copied().filter(is_candidate).collect();
