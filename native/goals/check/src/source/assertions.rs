@@ -20,7 +20,8 @@ const ABOUT_TYPE: &str = "type types instance instanceof class implements serial
 const ABOUT_DIFFERENCE: &str = "not no never differ differs different changes hash hashcode";
 const ABOUT_SIGNS: &str =
     "starts ends prefix suffix sign separator delimiter newline line quote quotes bracket brackets";
-const ABOUT_BOUNDS: &str = "positive negative greater more least above after larger higher longer minimum bound range";
+const ABOUT_BOUNDS: &str = "positive negative greater more least above after larger higher longer minimum bound range \
+    less fewer most below before smaller lower shorter maximum within";
 const ABOUT_PRESENCE: &str = "present exists valid accept accepts accepted allows";
 /// A literal of punctuation that is no longer than this, with its quotes, says next to nothing about a text.
 const LONGEST_SCRAP: usize = 5;
@@ -134,7 +135,7 @@ fn is_of_outline(body: &Body, site: Site, assertion: &Assertion) -> bool {
         || (assertion.check != Check::Throws && !assertion.links.is_empty() && assertion.links.iter().all(says_outline))
 }
 
-/// Whether it asks only for a sign of a text, for a lower bound, or that something is present, and the name does not say so.
+/// Whether it asks only for a sign of a text, for a bound, or that something is present, and the name does not say so.
 fn is_loose(body: &Body, site: Site, assertion: &Assertion) -> bool {
     let Some(actual) = assertion.actual.map(|it| resolved(site.at(it)).node) else { return false };
     let is_scrap = |text: Node| {
@@ -154,7 +155,7 @@ fn is_loose(body: &Body, site: Site, assertion: &Assertion) -> bool {
         }
         Check::Describes if expects("positive") || expects("more than 0") => is_amount(actual),
         Check::True if actual.is(Kind::Binary) => {
-            matches!(actual.operator(), ">" | ">=")
+            matches!(actual.operator(), ">" | ">=" | "<" | "<=")
                 && actual.child(Role::Right).is_some_and(|it| it.is(Kind::Integer))
                 && actual.child(Role::Left).is_some_and(is_amount)
         }

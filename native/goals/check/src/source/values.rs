@@ -42,6 +42,16 @@ pub fn is_same_computation<'a>(one: Site<'a>, other: Site<'a>, trace: &TracedTes
     terms(one).is_some_and(|first| Some(first) == terms(other))
 }
 
+/// Spells `4`, `4L`, `4.0` and `4.00f` alike. The method that takes it tells their types apart.
+fn plain_number(literal: &str) -> String {
+    let digits = literal.trim_end_matches(['L', 'l']).replace('_', "");
+    if digits.contains(['x', 'X', 'e', 'E']) {
+        return digits;
+    }
+    let digits = digits.trim_end_matches(['f', 'F', 'd', 'D']);
+    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned()
+}
+
 struct Walk<'t, 'a> {
     trace: &'t TracedTest<'a>,
     /// Whether two methods are compared. Within one, a field or a variable that changes stands only for itself.
@@ -67,7 +77,9 @@ impl<'t, 'a> Walk<'t, 'a> {
         match node.kind() {
             Kind::Call | Kind::New => self.call(site, depth),
             Kind::Name | Kind::FieldAccess => self.variable(site, depth),
-            Kind::Integer => Some(self.value(node.text().trim_end_matches(['L', 'l']).replace('_', ""))),
+            kind if kind.is_literal() && node.text().starts_with(|it: char| it.is_ascii_digit()) => {
+                Some(self.value(plain_number(node.text())))
+            }
             Kind::ClassLiteral | Kind::MethodRef | Kind::Annotation | Kind::Update => Some(self.value(node.one_line())),
             kind if kind.is_literal() => Some(self.value(node.text().to_owned())),
             Kind::LocalDecl => {
@@ -195,5 +207,14 @@ impl<'t, 'a> Walk<'t, 'a> {
         });
         let helper = named.next().filter(|_| named.next().is_none() && call.node.is(Kind::Call) && !has_receiver)?;
         helper.node.child(Role::Body).map(|_| helper)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_is_the_same_however_it_is_spelt() {
+        let plain = ["40", "40L", "40.0", "4_0.00f", "0.50", "0x1F", "1.0e10"].map(super::plain_number);
+        assert_eq!(plain, ["40", "40", "40", "40", "0.5", "0x1F", "1.0e10"]);
     }
 }
