@@ -202,6 +202,43 @@ class CountTest {
 }
 
 #[test]
+fn no_more_is_claimed_than_the_runs_have_shown() {
+    let sibling = tempfile::tempdir().unwrap();
+    let source = include_str!("shop/EdgeTest.txt").replace("RECEIPT", &format!("{:?}", sibling.path().join("receipt")));
+    let annotation = "package org.springframework.test.context;
+        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+        public @interface ContextConfiguration {}";
+    // Older versions of JUnit do not find an inherited nested class by its id.
+    let jars = [jars_in("junit6"), jars_in("mockito")].concat();
+    let mut project = shop(jars, &[("EdgeTest", &source), ("ContextConfiguration", annotation)]);
+    project.request.options.build_root = project.dir().parent().map(Into::into);
+
+    let (report, _) = check(&mut project, &[]).unwrap();
+
+    let problems = |method| test(&report, method)["problems"].as_array().unwrap();
+    let codes = |method| Vec::from_iter(problems(method).iter().map(|it| it["code"].as_str().unwrap()));
+    assert_eq!(test(&report, "b_startsEmpty")["pollutedBy"], json!(["shop.ContainerTest#a_takesTea"]), "{report:#}");
+    assert_eq!(test(&report, "b_startsEmpty")["passesInAnyOrder"], false);
+    let inherited = tests(&report).filter(|(name, _)| *name == "inherited");
+    assert_eq!(Vec::from_iter(inherited.map(|(_, it)| it["passesInAnyOrder"].as_bool())), [Some(true); 2]);
+    assert_eq!(codes("wrongAnywhere"), ["fails"]);
+    assert!(problems("wrongAnywhere")[0]["message"].as_str().unwrap().contains("SHOP_OWNER"), "{report:#}");
+    assert_eq!(test(&report, "a_assumesNoVisit")["passesAlone"], true);
+    assert_eq!(test(&report, "a_assumesNoVisit")["passesInAnyOrder"], Value::Null);
+    assert_eq!(codes("total"), ["no-assertion", "mock"]);
+    assert_eq!(test(&report, "total")["methodsUnderTest"][0]["name"], "Cart#total");
+    let folder = sibling.path().file_name().unwrap().to_str().unwrap();
+    let reason = test(&report, "writesIntoASibling")["notJudged"]["reason"].as_str().unwrap().replace('\\', "/");
+    assert_eq!(reason, format!("The guard stopped it (file: writes ../{folder}/receipt)."));
+
+    let (report, _) = check(&mut project, &["LaterTest"]).unwrap();
+
+    assert_eq!(test(&report, "later")["verdict"], "not-judged");
+    assert_eq!(report["status"], "skipped");
+    assert_eq!(report["reason"], "No selected test could be judged. Each one's notJudged says why.");
+}
+
+#[test]
 fn tests_are_selected_by_name_by_path_or_by_what_has_changed() {
     let rows = "package shop;
         import org.junit.jupiter.params.*;

@@ -21,12 +21,22 @@ const MOST_PRINTED: usize = 30;
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     format: u32,
-    status: Verdict,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
     summary: Summary,
     tests: Vec<TestReport>,
     measured_against: MeasuredAgainst,
     classes: Vec<ClassReport>,
     notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Status {
+    Clean,
+    Problems,
+    Skipped,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -138,8 +148,14 @@ impl Report {
             with_problems: count(Verdict::Problems),
             not_judged: count(Verdict::NotJudged),
         };
-        let status = if summary.with_problems > 0 { Verdict::Problems } else { Verdict::Clean };
-        Report { format: FORMAT, status, summary, tests, measured_against, classes, notes }
+        let (status, reason) = if summary.with_problems > 0 {
+            (Status::Problems, None)
+        } else if summary.clean == 0 && summary.not_judged > 0 {
+            (Status::Skipped, Some("No selected test could be judged. Each one's notJudged says why."))
+        } else {
+            (Status::Clean, None)
+        };
+        Report { format: FORMAT, status, reason, summary, tests, measured_against, classes, notes }
     }
 
     /// Each problem once, with the tests that have it. Those of a field or a helper belong to many.

@@ -109,6 +109,62 @@ impl Test {
     pub fn problem(&self, code: Code, message: impl Into<String>) -> Problem {
         code.at(&self.file, self.line, message)
     }
+
+    /// Makes this one test of two methods with one name.
+    pub fn add_overload(&mut self, mut other: Test) {
+        let is_selected = self.is_selected || other.is_selected;
+        match (self.is_disabled, other.is_disabled) {
+            (true, true) => self.reading.has_excuse &= other.reading.has_excuse,
+            (true, false) => *self = other,
+            (false, true) => {}
+            (false, false) => {
+                if self.reading.is_silent != other.reading.is_silent {
+                    self.blame_silence();
+                    other.blame_silence();
+                }
+                self.reading.merge(other.reading);
+            }
+        }
+        self.is_selected = is_selected;
+    }
+
+    /// No run can show that an overload asserts nothing, since one that does assert runs with it.
+    fn blame_silence(&mut self) {
+        let may_only_validate = self.reading.is_about_validating && !self.reading.subjects.is_empty();
+        if self.reading.is_silent && !may_only_validate {
+            self.reading.problems.push(self.problem(Code::NoAssertion, "It asserts nothing."));
+        }
+    }
+}
+
+impl Reading {
+    /// Keeps what holds of two methods that run together. What spares one of them spares both.
+    fn merge(&mut self, mut other: Reading) {
+        other.subjects.retain(|subject| !self.subjects.contains(subject));
+        other.mocks.retain(|mock| self.mocks.iter().all(|known| known.class != mock.class));
+        self.subjects.extend(other.subjects);
+        self.mocks.extend(other.mocks);
+        self.problems.extend(other.problems);
+        self.if_it_adds_nothing.extend(other.if_it_adds_nothing);
+        self.pinned_messages.extend(other.pinned_messages);
+        self.written_by_fixtures.extend(other.written_by_fixtures);
+        self.calls_without_fixture.extend(other.calls_without_fixture);
+        self.twin = None;
+        self.first_assertion = self.first_assertion.take().or(other.first_assertion);
+        if self.reach != other.reach {
+            self.reach = Reach::Possible;
+        }
+        self.must_notice_emptying &= other.must_notice_emptying;
+        self.is_about_validating &= other.is_about_validating;
+        self.is_silent &= other.is_silent;
+        self.announces_nothing |= other.announces_nothing;
+        self.is_about_no_elements |= other.is_about_no_elements;
+        self.asserts_conditionally |= other.asserts_conditionally;
+        self.may_lose_failures |= other.may_lose_failures;
+        self.asserts |= other.asserts;
+        self.expects_exception |= other.expects_exception;
+        self.changes_settings |= other.changes_settings;
+    }
 }
 
 impl Subject {

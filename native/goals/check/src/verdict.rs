@@ -90,6 +90,8 @@ fn judge(index: &ClassIndex, tests: &[Test], position: usize, seen: &Seen, examp
     let not_judged = alone.not_judged.clone().or(later.not_judged.clone());
     let not_judged = not_judged.or_else(|| (alone.passes() && alone.is_slow()).then(NotJudged::too_slow));
     let not_judged = not_judged.or_else(|| (test.is_disabled && test.reading.has_excuse).then(NotJudged::disabled));
+    let is_unexplained = alone.needed_new_container && !has(&problems, &UNSTEADY);
+    let not_judged = not_judged.or_else(|| is_unexplained.then(NotJudged::needed_new_container));
     let verdict = match (&problems[..], &not_judged) {
         ([_, ..], _) => Verdict::Problems,
         ([], Some(_)) => Verdict::NotJudged,
@@ -159,7 +161,7 @@ fn passes_in_any_order(alone: &Alone, later: &Later) -> Option<bool> {
     if fails_alone(alone, later) || !later.polluted_by.is_empty() {
         return Some(false);
     }
-    (later.orders_passed == report::ORDERS).then_some(true)
+    (later.orders_passed == report::ORDERS && !alone.needed_new_container).then_some(true)
 }
 
 fn reads(ran: &Ran) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! Runs each test by itself, on classes whose static state no other test has changed.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -19,6 +20,13 @@ use crate::test::{Test, top_level};
 
 /// The guard answers these as a machine without the file or a network would, and the code may go on.
 const HARMLESS: [&str; 3] = ["reads:", "network: NetworkInterface.", "network: InetAddress.getLocalHost"];
+
+/// What JUnit 5, JUnit 4 and TestNG throw at a test's own time limit.
+const TIME_LIMITS: [&str; 3] = [
+    "java.util.concurrent.TimeoutException",
+    "org.junit.runners.model.TestTimedOutException",
+    "org.testng.internal.thread.ThreadTimeoutException",
+];
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const CONTAINER_TIMEOUT: Duration = Duration::from_secs(180);
@@ -42,6 +50,8 @@ pub struct Alone {
     pub time: Duration,
     /// Whether it failed once, and then passed in the same surroundings.
     pub is_flaky: bool,
+    /// Whether it failed in the container that earlier tests had used, and then passed in a new one.
+    pub needed_new_container: bool,
     pub not_judged: Option<NotJudged>,
 }
 
@@ -87,6 +97,10 @@ impl NotJudged {
         let reason =
             "It passes, but is too slow to be run in other surroundings, emptied, or against mutants.".to_owned();
         NotJudged { reason, next_step: "Give it a smaller input, or review it yourself." }
+    }
+
+    pub fn needed_new_container() -> NotJudged {
+        NotJudged::because("It failed once, and passed in a new container. No other test was found to be the cause.")
     }
 
     pub fn out_of_time() -> NotJudged {
@@ -209,8 +223,10 @@ fn run_one(
         start = Instant::now();
         answer = jvm.run(&Run { fresh: true, ..run }, timeout)?;
         // A test's own time limit may end its first run, in which its classes are instrumented.
-        let timed_out = failure.thrown.is_some_and(|class| class.contains("Time"));
-        alone.is_flaky = fresh && !timed_out && answer.as_ref().is_ok_and(|it| it.outcomes[0].ending == Ending::Passed);
+        let timed_out = failure.thrown.is_some_and(|class| TIME_LIMITS.contains(&class.as_str()));
+        let passes_now = answer.as_ref().is_ok_and(|it| it.outcomes[0].ending == Ending::Passed);
+        alone.is_flaky = fresh && !timed_out && passes_now;
+        alone.needed_new_container = alone.is_in_container && passes_now;
     }
     alone.time = start.elapsed();
     match answer {
@@ -256,11 +272,35 @@ fn obstacle(ran: &Ran, is_in_container: bool) -> Option<NotJudged> {
     Some(NotJudged::because(reason))
 }
 
-/// Takes the paths of the module and of the user's home out of a text, since a report must not show the machine.
+/// Takes the paths of the build and of the user's home out of a text, since a report must not show the machine.
 fn without_own_paths(module: &Module, text: &str) -> String {
-    let text = text.replace(&*module.settings.project.base_dir.to_string_lossy(), ".");
-    match std::env::home_dir().filter(|home| home.parent().is_some()) {
-        Some(home) => text.replace(&*home.to_string_lossy(), "~"),
+    let mut text = text.to_owned();
+    for (depth, folder) in module.settings.project.base_dir.ancestors().enumerate() {
+        let relative = if depth == 0 { ".".to_owned() } else { vec![".."; depth].join("/") };
+        text = replace_folder(&text, folder, &relative);
+        if module.settings.build_root.starts_with(folder) {
+            break;
+        }
+    }
+    match std::env::home_dir() {
+        Some(home) => replace_folder(&text, &home, "~"),
         None => text,
     }
+}
+
+/// Replaces whole names only, so that the module `app` is not found in the path of `app-core`.
+fn replace_folder(text: &str, folder: &Path, replacement: &str) -> String {
+    if folder.parent().is_none() {
+        return text.to_owned();
+    }
+    let is_of_name = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+    let (mut result, mut done) = (String::new(), 0);
+    for (start, found) in text.match_indices(&*folder.to_string_lossy()) {
+        let end = start + found.len();
+        if !text[..start].ends_with(is_of_name) && !text[end..].starts_with(is_of_name) {
+            result.extend([&text[done..start], replacement]);
+            done = end;
+        }
+    }
+    result + &text[done..]
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use mockless_jvm::check::CheckJvm;
 use mockless_jvm::check::wire::{Ending, Outcome, Ran, Run, Scope};
+use mockless_jvm::check::{CheckJvm, NoAnswer};
 use mockless_model::ClassName;
 use mockless_module::Module;
 use mockless_project::deadline::Deadline;
@@ -30,6 +30,7 @@ pub struct Bench<'a> {
     pub alone: Vec<Alone>,
     pub deadline: Deadline,
     later: Mutex<Vec<Later>>,
+    notes: Mutex<BTreeSet<String>>,
 }
 
 /// What the later runs have shown of one test.
@@ -65,12 +66,13 @@ pub struct Emptied {
 impl<'a> Bench<'a> {
     pub fn new(module: &'a Module<'a>, tests: &'a [Test], alone: Vec<Alone>, deadline: Deadline) -> Self {
         let later = Mutex::new(tests.iter().map(|_| Later::default()).collect());
-        Bench { module, tests, alone, deadline, later }
+        Bench { module, tests, alone, deadline, later, notes: Mutex::default() }
     }
 
-    pub fn finish(self) -> (Vec<Alone>, Vec<Later>) {
+    pub fn finish(self) -> (Vec<Alone>, Vec<Later>, BTreeSet<String>) {
         let later = std::mem::take(&mut *lock(&self.later));
-        (self.alone, later)
+        let notes = std::mem::take(&mut *lock(&self.notes));
+        (self.alone, later, notes)
     }
 
     pub fn note(&self, test: usize, change: impl FnOnce(&mut Later)) {
@@ -109,21 +111,41 @@ impl<'a> Bench<'a> {
 
     /// Makes a run of these tests. If there is no time for it or its JVM is lost, they cannot be called clean.
     pub fn run(&self, jvm: &mut CheckJvm, tests: &[usize], run: &Run) -> Result<Option<Ran>, EngineError> {
-        let why = if self.deadline.has_passed() {
-            NotJudged::out_of_time()
-        } else {
-            match jvm.run(run, self.timeout(tests))? {
-                Ok(ran) => return Ok(Some(ran)),
-                Err(why) => NotJudged::because(format!("It ran alone, but a later run with it was lost: {why}.")),
-            }
-        };
-        tests.iter().for_each(|&test| self.note(test, |later| later.not_judged = Some(why.clone())));
-        Ok(None)
+        self.run_or_else(jvm, tests, run, |why| self.note_loss(tests, why))
     }
 
-    /// Returns how the last of the tests ends in a run.
+    /// Runs all tests in one order. If its JVM is lost, what is known of each still holds, and only the order is not.
+    pub fn run_order(&self, jvm: &mut CheckJvm, tests: &[usize], run: &Run) -> Result<Option<Ran>, EngineError> {
+        self.run_or_else(jvm, tests, run, |why| {
+            let note = format!("A run of all tests was lost, so it is not known if they pass in any order: {why}.");
+            lock(&self.notes).insert(note);
+        })
+    }
+
+    /// Returns how the last of the tests ends in a run. The loss of the run concerns only that test.
     pub fn last(&self, jvm: &mut CheckJvm, tests: &[usize], run: &Run) -> Result<Option<Outcome>, EngineError> {
-        Ok(self.run(jvm, tests, run)?.and_then(|mut ran| ran.outcomes.pop()))
+        let last = &tests[tests.len().saturating_sub(1)..];
+        let ran = self.run_or_else(jvm, tests, run, |why| self.note_loss(last, why))?;
+        Ok(ran.and_then(|mut ran| ran.outcomes.pop()))
+    }
+
+    fn run_or_else(
+        &self,
+        jvm: &mut CheckJvm,
+        tests: &[usize],
+        run: &Run,
+        if_lost: impl FnOnce(NoAnswer),
+    ) -> Result<Option<Ran>, EngineError> {
+        if self.deadline.has_passed() {
+            tests.iter().for_each(|&test| self.note(test, |later| later.not_judged = Some(NotJudged::out_of_time())));
+            return Ok(None);
+        }
+        Ok(jvm.run(run, self.timeout(tests))?.map_err(if_lost).ok())
+    }
+
+    fn note_loss(&self, tests: &[usize], why: NoAnswer) {
+        let why = NotJudged::because(format!("It ran alone, but a later run with it was lost: {why}."));
+        tests.iter().for_each(|&test| self.note(test, |later| later.not_judged = Some(why.clone())));
     }
 
     pub fn ends(&self, jvm: &mut CheckJvm, tests: &[usize], run: &Run, ending: Ending) -> Result<bool, EngineError> {

@@ -89,7 +89,8 @@ pub fn observe(module: &Module, tests: &[Test], jvms: &Jvms, start: Instant) -> 
         tracing::debug!(job = format!("{job:?}").split('(').next(), took = ?start.elapsed(), "did a job");
         Ok(())
     })?;
-    let (kills, notes) = mutants.finish();
-    let (alone, later) = bench.finish();
+    let (kills, mut notes) = mutants.finish();
+    let (alone, later, lost_orders) = bench.finish();
+    notes.extend(lost_orders);
     Ok(Seen { alone, later, lines, kills, notes })
 }

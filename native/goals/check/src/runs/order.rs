@@ -27,25 +27,32 @@ pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), 
             order.reverse();
         } else {
             // A slow test runs in the reverse order only, which is the one that no build has tried.
-            let slow = order.extract_if(.., |&mut test| bench.alone[test].is_slow());
-            slow.for_each(|test| bench.note(test, |later| later.orders_passed += 1));
+            order.retain(|&test| !bench.alone[test].is_slow());
         }
-        // The first runs in a container have been one after another already.
-        if order.len() < 2 || (in_container && !reversed) {
+        if order.len() < 2 || (in_container && !reversed && has_run_in_one_container(bench)) {
             order.iter().for_each(|&test| bench.note(test, |later| later.orders_passed += 1));
             continue;
         }
-        let Some(ran) = bench.run(jvm, &order, &afresh(bench, &order))? else { continue };
+        let Some(ran) = bench.run_order(jvm, &order, &afresh(bench, &order))? else { continue };
         let mut polluters = Vec::new();
         for (position, outcome) in ran.outcomes.iter().enumerate() {
             if outcome.ending == Ending::Failed {
                 explain_victim(bench, jvm, &order[..=position], outcome, &mut polluters)?;
-            } else {
+            } else if outcome.ending == Ending::Passed {
                 bench.note(order[position], |later| later.orders_passed += 1);
             }
         }
     }
     Ok(())
+}
+
+/// Whether the first runs of the tests with a container were in the order of the source, with no new start between them.
+fn has_run_in_one_container(bench: &Bench) -> bool {
+    let tests = || bench.tests.iter().zip(&bench.alone).filter(|(_, alone)| alone.is_in_container);
+    // The selected tests of a class have run first.
+    let mut neighbours = tests().zip(tests().skip(1));
+    neighbours.all(|((one, _), (next, _))| one.root != next.root || one.is_selected || !next.is_selected)
+        && tests().all(|(test, alone)| test.is_disabled || (alone.passes() && !alone.needed_new_container))
 }
 
 /// Runs each test that leaves state behind just before each other one, since in a longer order a third may clean up.
@@ -111,10 +118,7 @@ fn blame_or_excuse(
             && bench.alone[**other].ran.as_ref().is_some_and(|it| it.blocked.is_some())
     };
     let missed_file = bench.alone[test].ran.as_ref().is_some_and(|ran| ran.missed_file);
-    if let Some(read) = reads.find(|read| read.source == Source::Environment) {
-        let message = format!("It fails without this machine's value from {}.", read.description);
-        bench.blame(test, bench.problem(test, Code::DependsOnEnvironment, failure, message));
-    } else if let Some(&stopped) = class.iter().find(was_stopped).filter(|_| missed_file) {
+    if let Some(&stopped) = class.iter().find(was_stopped).filter(|_| missed_file) {
         let other = bench.tests[stopped].short_name();
         let reason = format!("It fails alone with {thrown}, and may need a file from {other}, which the guard stops.");
         bench.note(test, |later| later.not_judged = Some(NotJudged::because(reason)));
@@ -122,7 +126,11 @@ fn blame_or_excuse(
         let reason = "It passes only on classes without JaCoCo's probes, whose added members reflection shows.";
         bench.note(test, |later| later.not_judged = Some(NotJudged::because(reason)));
     } else {
-        bench.blame(test, bench.problem(test, Code::Fails, failure, format!("It fails with {thrown}.")));
+        let mut message = format!("It fails with {thrown}.");
+        if let Some(read) = reads.find(|read| read.source == Source::Environment) {
+            message += &format!(" It reads {}, and is not given this machine's value.", read.description);
+        }
+        bench.blame(test, bench.problem(test, Code::Fails, failure, message));
     }
     Ok(())
 }

@@ -83,13 +83,7 @@ fn read(module: &Module, selection: &Selection, found: &[FoundTest]) -> Result<V
         }
         // Overloads have one name in reports, and run together.
         match positions.get(&(test.root.name.clone(), test.name())) {
-            Some(&first) => {
-                let first = &mut tests[first];
-                let problems = [std::mem::take(&mut first.reading.problems), test.reading.problems].concat();
-                first.reading = Reading { problems, ..Reading::default() };
-                first.is_selected |= test.is_selected;
-                first.is_disabled &= test.is_disabled;
-            }
+            Some(&first) => tests[first].add_overload(test),
             None => {
                 positions.insert((test.root.name.clone(), test.name()), tests.len());
                 tests.push(test);

@@ -1,6 +1,6 @@
 package dev.mocklesstester.fork.check;
 
-import dev.mocklesstester.fork.check.CheckedClasses.ClassFile;
+import dev.mocklesstester.fork.load.ClassFile;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,6 +1,7 @@
 package dev.mocklesstester.fork.check;
 
 import dev.mocklesstester.fork.gate.run.Coverage;
+import dev.mocklesstester.fork.load.ClassFile;
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.fork.load.WovenClasses;
 import dev.mocklesstester.fork.mutant.Mutant;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.ICounter;
@@ -125,18 +125,5 @@ final class CheckedClasses {
 
     private boolean isProduction(String name) {
         return classDirs.stream().anyMatch(dir -> Files.isRegularFile(dir.resolve(name.replace('.', '/') + ".class")));
-    }
-
-    /** A class that is ready to be defined, with its jar or folder. Only a jar may have a manifest. */
-    static final class ClassFile {
-        final byte[] bytes;
-        final URL location;
-        final Manifest manifest;
-
-        ClassFile(byte[] bytes, URL location, Manifest manifest) {
-            this.bytes = bytes;
-            this.location = location;
-            this.manifest = manifest;
-        }
     }
 }

@@ -138,13 +138,18 @@ final class TestRuns {
         int from = 0;
         while (from < run.tests.size()) {
             int to = from + 1;
-            while (to < run.tests.size() && run.tests.get(to).className.equals(run.tests.get(from).className)) {
+            while (to < run.tests.size() && areOfOneClass(run.tests.get(from), run.tests.get(to))) {
                 to++;
             }
             ran.outcomes.addAll(
                     runTogether(run, run.tests.subList(from, to), loader).list());
             from = to;
         }
+    }
+
+    /** A nested class that two subclasses inherit is another class in each. */
+    private static boolean areOfOneClass(Command.Test one, Command.Test other) {
+        return one.className.equals(other.className) && one.root.name.equals(other.root.name);
     }
 
     private Outcomes runTogether(Command.Run run, List<Command.Test> tests, CheckLoader loader) {

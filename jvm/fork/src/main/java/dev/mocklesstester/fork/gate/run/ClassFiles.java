@@ -1,5 +1,6 @@
 package dev.mocklesstester.fork.gate.run;
 
+import dev.mocklesstester.fork.load.ClassFile;
 import dev.mocklesstester.fork.load.ClassPath;
 import dev.mocklesstester.guard.ComparisonCalls;
 import dev.mocklesstester.guard.Libraries;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.jar.Manifest;
 
 /** Holds the classes of the test classpath, each read and rewritten once, however many loaders define it. */
 final class ClassFiles {
@@ -84,18 +84,5 @@ final class ClassFiles {
             }
         }
         return null;
-    }
-
-    /** A class that is ready to be defined. Its jar or folder, and its manifest, are null if unknown. */
-    static final class ClassFile {
-        final byte[] bytes;
-        final URL location;
-        final Manifest manifest;
-
-        ClassFile(byte[] bytes, URL location, Manifest manifest) {
-            this.bytes = bytes;
-            this.location = location;
-            this.manifest = manifest;
-        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.mocklesstester.fork.gate.run;
 
-import dev.mocklesstester.fork.gate.run.ClassFiles.ClassFile;
 import dev.mocklesstester.fork.gate.run.ClassFiles.Reporting;
+import dev.mocklesstester.fork.load.ClassFile;
 import dev.mocklesstester.fork.load.UserLoader;
 import java.io.IOException;
 import java.net.URL;
