@@ -36,7 +36,7 @@ pub use call_example::{CallExample, render_call};
 pub use crash_test::{render_crash_test, with_time_limit};
 pub use fakes::{Fake, Places, called_methods, constructor_of_fake, render_fakes};
 pub use file::{render, render_with};
-pub use helpers::example::{render_example, render_wiring};
+pub use helpers::example::{render_example, render_example_in, render_wiring};
 pub use helpers::files::{file_blocks, folder_blocks};
 pub use helpers::render_blocks;
 pub use helpers::source_fixtures::render_fixtures;

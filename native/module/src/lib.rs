@@ -11,6 +11,7 @@ pub mod targets;
 pub mod team;
 
 use std::hash::Hasher;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -78,6 +79,22 @@ impl<'a> Module<'a> {
         classpath(project).notes_on(&project.test_runtime_classpath)
     }
 
+    /// Takes the paths of the build and of the user's home out of a text, since a report must not show the machine.
+    pub fn without_own_paths(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for (depth, folder) in self.settings.project.base_dir.ancestors().enumerate() {
+            let relative = if depth == 0 { ".".to_owned() } else { vec![".."; depth].join("/") };
+            text = replace_folder(&text, folder, &relative);
+            if self.settings.build_root.starts_with(folder) {
+                break;
+            }
+        }
+        match std::env::home_dir() {
+            Some(home) => replace_folder(&text, &home, "~"),
+            None => text,
+        }
+    }
+
     /// Whether `experimental.without` leaves this feature on.
     pub fn uses(&self, feature: Feature) -> bool {
         self.settings.search.uses(feature)
@@ -90,6 +107,23 @@ impl<'a> Module<'a> {
         hasher.write(class.as_str().as_bytes());
         Seed(hasher.finish())
     }
+}
+
+/// Replaces whole names only, so that the module `app` is not found in the path of `app-core`.
+fn replace_folder(text: &str, folder: &Path, replacement: &str) -> String {
+    if folder.parent().is_none() {
+        return text.to_owned();
+    }
+    let is_of_name = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+    let (mut result, mut done) = (String::new(), 0);
+    for (start, found) in text.match_indices(&*folder.to_string_lossy()) {
+        let end = start + found.len();
+        if !text[..start].ends_with(is_of_name) && !text[end..].starts_with(is_of_name) {
+            result.extend([&text[done..start], replacement]);
+            done = end;
+        }
+    }
+    result + &text[done..]
 }
 
 /// Lists the classes that the module's tests can name, and says how long that took.

@@ -140,8 +140,7 @@ impl Helper {
             return Helper { block: block.clone(), method: None, declarations, folder };
         }
 
-        let modifiers = if matches!(block.kind, BlockKind::TempFile { .. }) { "private" } else { "private static" };
-        let method = Signature::of(scope, block, &parameters, modifiers, block.throws);
+        let method = Signature::of(scope, block, &parameters, modifiers(block), block.throws);
         let is_reusable = |name: &str| members.has_name(name) && members.lacking(&method.print(name, &body)).is_empty();
         let is_free = |name: &str| {
             let is_reserved = RESERVED.contains(&name) || name.starts_with("assert") || words::is_keyword(name);
@@ -162,6 +161,11 @@ impl Helper {
         scope.declare_helper(block, HelperCall { name, parameters });
         Helper { block: block.clone(), method: text, declarations, folder }
     }
+}
+
+/// A helper that creates a file cannot be static, as it reads the field with the temporary folder.
+fn modifiers(block: &Block) -> &'static str {
+    if matches!(block.kind, BlockKind::TempFile { .. }) { "private" } else { "private static" }
 }
 
 /// The names to try for a helper: the block's own, and then names that say how it differs from another of that name.

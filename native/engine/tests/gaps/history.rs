@@ -65,6 +65,27 @@ fn a_new_test_closes_the_last_gap() {
 }
 
 #[test]
+fn a_tested_method_whose_only_line_jacoco_cannot_count_is_not_said_never_to_run() {
+    let door = r#"package shop; public class Door {
+        public int left(int tries) {
+            return 3 - tries;
+        }
+        public void lock(int tries) {
+            refuse(tries + 1);
+        }
+        private static void refuse(int tries) { throw new IllegalStateException("try " + tries); }
+    }"#;
+    let tests = "@Test void refuses() {
+        assertEquals(2, new Door().left(1));
+        assertThrows(IllegalStateException.class, () -> new Door().lock(1));
+    }";
+
+    let listed = list(&mut tested(&[("Door", door)], tests));
+
+    assert!(!listed.gap("lock(int)").never_runs, "{:#?}", listed.gap("lock(int)"));
+}
+
+#[test]
 fn since_selects_the_changed_class_and_puts_its_changed_method_first() {
     let mut project = builder(&[("Fee", FEE), ("Vault", VAULT)]).build();
     let file = project.dir().join("src/main/java/shop/Vault.java");

@@ -6,6 +6,7 @@ mod generated;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod files;
 mod history;
 mod shop;
 

@@ -23,7 +23,7 @@ impl Causes {
         Causes(stored.and_then(|stored| stored.if_current(own_code(&module.index, class))).unwrap_or_default())
     }
 
-    pub fn of(&self, method: &Member) -> Option<Cause> {
+    pub fn of(&self, module: &Module, method: &Member) -> Option<Cause> {
         let Causes(result) = self;
         let own = format!("{}#{}{}", method.owner.binary(), method.name, method.descriptor);
         let lambda = format!("{}#lambda${}$", method.owner.binary(), method.name);
@@ -34,7 +34,8 @@ impl Causes {
         let of_class =
             || result.limited.as_ref().or(result.skipped.as_ref()).filter(is_a_cause).cloned().map(Gap::from);
         let Gap { code, reason, next_step, .. } = of_method.cloned().or_else(of_class)?;
-        Some(Cause { code, reason: without_placeholders(&reason), next_step: without_placeholders(&next_step) })
+        let shown = |text: &str| module.without_own_paths(&without_placeholders(text));
+        Some(Cause { code, reason: shown(&reason), next_step: shown(&next_step) })
     }
 
     /// Whether the mutant was alive after a search that had reached all of its method.

@@ -56,7 +56,9 @@ pub(crate) fn of(module: &Module, target: &Target, measured: &Measured) -> (Clas
 
     let found: Vec<Found> = class.methods.iter().filter_map(|method| class.gap_in(method)).collect();
     notes.extend(kills.notes.iter().map(|note| causes::without_placeholders(note)));
-    notes.extend(measured.skip.iter().map(|skip| format!("Its mutants were not measured, as {}", skip.reason)));
+    if let Some(skip) = &measured.skip {
+        notes.push(format!("Its mutants were not measured, as {}", module.without_own_paths(&skip.reason)));
+    }
     let has_no_lines = !kills.mutants.is_empty() && kills.mutants.iter().all(|mutant| mutant.line == 0);
     if has_no_lines {
         notes.push("Its class file has no line numbers, so its gaps cannot be found. Compile it with -g.".to_owned());
@@ -114,7 +116,7 @@ impl Class<'_> {
                 && self.lies_in(method, mutant)
         });
         let survivors: Vec<(usize, Mutant)> = survivors.collect();
-        let why = if paths.is_empty() { None } else { self.causes.of(&method.member) };
+        let why = if paths.is_empty() { None } else { self.causes.of(self.module, &method.member) };
         let mut mutants: Vec<LiveMutant> = survivors.iter().filter_map(|(id, _)| self.live_mutant(*id)).collect();
         if paths.is_empty() && mutants.is_empty() {
             return None;
@@ -140,7 +142,7 @@ impl Class<'_> {
             file: self.unit.map_or_else(|| self.target.source.clone(), |unit| unit.path.replace('\\', "/")),
             line: name.map_or(*method.lines.start(), Node::line),
             is_changed: self.target.changed_lines.iter().any(overlaps),
-            never_runs: missed.lines == counters().count(),
+            never_runs: missed.lines > 0 && missed.lines == counters().count(),
             missed,
             called_from: callers.iter().take(MOST_CALLERS).map(|caller| self.name_of(caller)).collect(),
             paths,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mockless_agents::context::Names;
-use mockless_emit::{render_example, render_fixtures};
+use mockless_emit::{render_example, render_example_in, render_fixtures};
 use mockless_java::tokens;
 use mockless_model::{Bean, Block, BlockKind, ClassName, Code, Graph, Origin, Program, Type};
 use mockless_module::Module;
@@ -86,7 +86,7 @@ fn java_of(module: &Module, target: &Target, block: &Block) -> String {
         return render_example(index, package, block);
     };
     let has_field = block.clean_up.as_ref().is_some_and(|clean_up| clean_up.field.is_some());
-    let example = if has_field { String::new() } else { render_example(index, package, block) };
+    let example = if has_field { String::new() } else { render_example_in(index, &style, package, block) };
     let (imports, method): (Vec<&str>, Vec<&str>) = example.lines().partition(|line| line.starts_with("import "));
     let imports: BTreeSet<String> = imports
         .into_iter()

@@ -1,7 +1,6 @@
 //! Runs each test by itself, on classes whose static state no other test has changed.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -231,7 +230,7 @@ fn run_one(
     alone.time = start.elapsed();
     match answer {
         Ok(mut ran) => {
-            ran.blocked = ran.blocked.map(|effect| without_own_paths(module, &effect));
+            ran.blocked = ran.blocked.map(|effect| module.without_own_paths(&effect));
             alone.not_judged = obstacle(&ran, alone.is_in_container);
             alone.ran = Some(ran);
         }
@@ -270,37 +269,4 @@ fn obstacle(ran: &Ran, is_in_container: bool) -> Option<NotJudged> {
         Ending::Failed => return None,
     };
     Some(NotJudged::because(reason))
-}
-
-/// Takes the paths of the build and of the user's home out of a text, since a report must not show the machine.
-fn without_own_paths(module: &Module, text: &str) -> String {
-    let mut text = text.to_owned();
-    for (depth, folder) in module.settings.project.base_dir.ancestors().enumerate() {
-        let relative = if depth == 0 { ".".to_owned() } else { vec![".."; depth].join("/") };
-        text = replace_folder(&text, folder, &relative);
-        if module.settings.build_root.starts_with(folder) {
-            break;
-        }
-    }
-    match std::env::home_dir() {
-        Some(home) => replace_folder(&text, &home, "~"),
-        None => text,
-    }
-}
-
-/// Replaces whole names only, so that the module `app` is not found in the path of `app-core`.
-fn replace_folder(text: &str, folder: &Path, replacement: &str) -> String {
-    if folder.parent().is_none() {
-        return text.to_owned();
-    }
-    let is_of_name = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
-    let (mut result, mut done) = (String::new(), 0);
-    for (start, found) in text.match_indices(&*folder.to_string_lossy()) {
-        let end = start + found.len();
-        if !text[..start].ends_with(is_of_name) && !text[end..].starts_with(is_of_name) {
-            result.extend([&text[done..start], replacement]);
-            done = end;
-        }
-    }
-    result + &text[done..]
 }

@@ -59,7 +59,7 @@ public enum ResultFile {
     }
 
     /** The file that says the same in another format: SARIF for {@code check}, and text for {@code gaps}. */
-    Path companionIn(WorkFolder work) {
+    public Path companionIn(WorkFolder work) {
         return work.root().resolve(companion);
     }
 

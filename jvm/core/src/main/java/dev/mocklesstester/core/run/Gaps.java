@@ -6,6 +6,7 @@ import dev.mocklesstester.core.Console;
 import dev.mocklesstester.core.Wording;
 import dev.mocklesstester.core.engine.Engine;
 import dev.mocklesstester.core.engine.Request;
+import dev.mocklesstester.core.io.Disk;
 import dev.mocklesstester.core.io.Json;
 import dev.mocklesstester.core.job.Budget;
 import dev.mocklesstester.core.job.Job;
@@ -68,12 +69,17 @@ public final class Gaps {
             notes.add("The existing tests were not run, so these gaps include what they cover. Switch the build's"
                     + " tests on, and leave out {option:ignoreExistingTests}.");
         }
-        notes.forEach(job.console()::warn);
+        List<String> warnings = new ArrayList<>(notes);
         if (!baseline.failing.isEmpty()) {
-            job.console()
-                    .warn(Wording.count(baseline.failing.size(), "existing test") + " failed: "
-                            + Wording.some(baseline.failing) + ". The lines that they reach count as covered.");
+            warnings.add(Wording.count(baseline.failing.size(), "existing test") + " failed: "
+                    + Wording.some(baseline.failing) + ". The lines that they reach count as covered.");
         }
+        warnings.forEach(job.console()::warn);
+        Path textFile = RESULT.companionIn(job.work());
+        StringBuilder text = new StringBuilder(Disk.readText(textFile));
+        warnings.forEach(warning -> text.append(job.tool().spell(warning)).append('\n'));
+        Disk.writeText(textFile, text.toString());
+
         JsonObject result = Json.read(RESULT.in(job.work()), JsonObject.class);
         notes.forEach(note -> result.getAsJsonArray("notes").add(job.tool().spell(note)));
         result.add("failingExistingTests", Json.GSON.toJsonTree(baseline.failing));

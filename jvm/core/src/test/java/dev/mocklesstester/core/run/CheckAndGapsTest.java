@@ -181,14 +181,19 @@ class CheckAndGapsTest {
         build.outcome = (testClass, generated) -> SampleBuild.FAIL;
 
         assertEquals(json("{notes: [], failingExistingTests: ['OldTest#works']}"), gapsAfterBaseline(build));
+        assertEquals(
+                "Gaps\n1 existing test failed: OldTest#works. The lines that they reach count as covered.\n",
+                Disk.readText(ResultFile.GAPS.companionIn(root())));
 
         build.options.put("ignoreExistingTests", "true");
         String note = gapsAfterBaseline(build).getAsJsonArray("notes").get(0).getAsString();
         assertTrue(note.matches("The existing tests were not run.* -Dmockless.ignoreExistingTests."), note);
+        assertEquals("Gaps\n" + note + "\n", Disk.readText(ResultFile.GAPS.companionIn(root())));
     }
 
     private JsonObject gapsAfterBaseline(SampleBuild build) {
         Json.write(ResultFile.GAPS.in(root()), json("{notes: []}"));
+        Disk.writeText(ResultFile.GAPS.companionIn(root()), "Gaps\n");
         Gaps.addWhatOnlyTheBuildKnows(build.job(), Baseline.measureCoverage(build.job(), build));
         return whole("gaps.json");
     }
