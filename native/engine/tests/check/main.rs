@@ -202,6 +202,25 @@ class CountTest {
 }
 
 #[test]
+fn a_test_that_needs_another_is_also_run_before_it() {
+    let source = "package shop;
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+class CountTest {
+    static int grams;
+    // polluted
+    @Test void light() { assertEquals(4, new Cart(\"bob\", null).shipping(grams += 600)); }
+    // depends-on-test pollutes
+    @Test void heavy() { assertEquals(9, new Cart(\"bob\", null).shipping(grams += 600)); }
+}";
+    let mut project = shop(Junit::Jupiter.jars(), &[("CountTest", source)]);
+
+    let (report, _) = check(&mut project, &[]).unwrap();
+
+    assert_codes_as_marked(source, &report);
+}
+
+#[test]
 fn no_more_is_claimed_than_the_runs_have_shown() {
     let sibling = tempfile::tempdir().unwrap();
     let source = include_str!("shop/EdgeTest.txt").replace("RECEIPT", &format!("{:?}", sibling.path().join("receipt")));

@@ -17,11 +17,15 @@ const MOST_SINGLES: usize = 20;
 /// How long the tests of one class are run in pairs.
 const TIME_FOR_PAIRS: Duration = Duration::from_millis(1500);
 
-/// Runs all the tests that pass alone in the order of their source, or in the reverse.
+/// Runs all the tests that pass alone in the order of their source, or in the reverse. The reverse order also has those
+/// that fail alone, since a test that needs another often spoils that one when it comes first.
 pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), EngineError> {
     for in_container in [false, true] {
-        let is_of_kind =
-            |&test: &usize| bench.alone[test].passes() && bench.alone[test].is_in_container == in_container;
+        let is_of_kind = |&test: &usize| {
+            let alone = &bench.alone[test];
+            let may_spoil = reversed && !in_container && alone.failure().is_some() && !alone.is_slow();
+            (alone.passes() || may_spoil) && alone.is_in_container == in_container
+        };
         let mut order: Vec<usize> = (0..bench.tests.len()).filter(is_of_kind).collect();
         if reversed {
             order.reverse();
@@ -36,6 +40,9 @@ pub fn run_all(bench: &Bench, jvm: &mut CheckJvm, reversed: bool) -> Result<(), 
         let Some(ran) = bench.run_order(jvm, &order, &afresh(bench, &order))? else { continue };
         let mut polluters = Vec::new();
         for (position, outcome) in ran.outcomes.iter().enumerate() {
+            if !bench.alone[order[position]].passes() {
+                continue;
+            }
             if outcome.ending == Ending::Failed {
                 explain_victim(bench, jvm, &order[..=position], outcome, &mut polluters)?;
             } else if outcome.ending == Ending::Passed {
