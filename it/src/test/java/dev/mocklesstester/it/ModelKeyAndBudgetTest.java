@@ -107,7 +107,12 @@ class ModelKeyAndBudgetTest {
 
     private String[] options(String prefix, String... own) {
         Stream<String> shared = Stream.of(
-                "llm.url=" + server.url(), "llm.model=scripted", "llm.concurrency=1", "executionsPerClass=200");
+                "llm.url=" + server.url(),
+                "llm.model=scripted",
+                "llm.concurrency=1",
+                // The run's budget must end before that of the class.
+                "llm.tokensPerClass=5000000",
+                "executionsPerClass=200");
         return Stream.concat(shared, Stream.of(own)).map(prefix::concat).toArray(String[]::new);
     }
 
